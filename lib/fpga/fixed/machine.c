@@ -1,5 +1,6 @@
 /* Interprets the fixed-point IR. */
 #include "fpga/fixed/machine.h"
+#include "base/sort.h"
 #include <math.h>
 
 /* An operand as (value >> drop) * factor, which takes no branch. */
@@ -8,39 +9,74 @@ typedef struct operand {
     int64_t factor;
 } operand;
 
-typedef struct instruction {
+/* Values of one operation and arity that do not read each other. A loop over those has no branch to miss. */
+typedef struct batch {
     ortis_fixed_op op;
-    uint32_t result, arity;
-    int64_t constant;
-    ortis_fixed_bounds bounds;
-} instruction;
+    uint32_t arity, count;
+} batch;
 
+/* Values are stored in the order in which they are computed, after the leaves and the constants. */
 struct ortis_fixed_machine {
     const ortis_fixed *f;
-    ORTIS_LIST(instruction) program;
+    const uint32_t *order; /* for each place, its value of the IR */
+    uint32_t *place, first_computed;
+    ORTIS_LIST(batch) batches;
     ORTIS_LIST(operand) operands;
-    int64_t *values, *registers;
+    int64_t *values, *constants, *registers;
 };
+
+/* By the longest chain of operands below each value, and then by its kind. */
+static uint32_t *order_values(ortis_scope *scope, const ortis_fixed *f, uint64_t *keys)
+{
+    enum { DEPTH_SHIFT = 36, OP_SHIFT = 32 };
+    for (size_t v = 0; v < f->values.count; v++) {
+        const ortis_fixed_value *value = &f->values.at[v];
+        uint64_t depth = 0;
+        for (uint32_t k = 0; k < value->arity; k++) {
+            uint64_t above = (keys[value->operands[k].value] >> DEPTH_SHIFT) + 1;
+            depth = above > depth ? above : depth;
+        }
+        keys[v] = depth << DEPTH_SHIFT | (uint64_t)value->op << OP_SHIFT | value->arity;
+    }
+    return ortis_sorted_order(scope, keys, f->values.count);
+}
+
+static void add_operands(ortis_scope *scope, ortis_fixed_machine *m, const ortis_fixed_value *value)
+{
+    for (uint32_t k = 0; k < value->arity; k++) {
+        ortis_fixed_term term = value->operands[k];
+        int64_t factor = ortis_shifted(term.negated ? -1 : 1, term.shift > 0 ? term.shift : 0);
+        ORTIS_PUSH(scope, m->operands,
+                   (operand){m->place[term.value], (uint32_t)(term.shift < 0 ? -term.shift : 0), factor});
+    }
+}
 
 ortis_fixed_machine *ortis_fixed_machine_create(ortis_scope *scope, const ortis_fixed *f)
 {
+    size_t count = f->values.count;
     ortis_fixed_machine *m = ORTIS_NEW(scope, ortis_fixed_machine, 1);
+    uint64_t *keys = ORTIS_NEW(scope, uint64_t, count);
     m->f = f;
-    m->values = ORTIS_NEW(scope, int64_t, f->values.count);
+    m->order = order_values(scope, f, keys);
+    m->place = ORTIS_NEW(scope, uint32_t, count);
+    m->values = ORTIS_NEW(scope, int64_t, count);
+    m->constants = ORTIS_NEW(scope, int64_t, count);
     m->registers = ORTIS_NEW(scope, int64_t, f->registers.count);
-    for (uint32_t v = 0; v < f->values.count; v++) {
-        const ortis_fixed_value *value = &f->values.at[v];
-        m->values[v] = value->constant;
-        if (value->arity)
-            ORTIS_PUSH(scope, m->program,
-                       (instruction){value->op, v, value->arity, value->constant, value->bounds});
-        for (uint32_t k = 0; k < value->arity; k++) {
-            ortis_fixed_term term = value->operands[k];
-            int64_t factor = ortis_shifted(term.negated ? -1 : 1, term.shift > 0 ? term.shift : 0);
-            ORTIS_PUSH(scope, m->operands,
-                       (operand){term.value, (uint32_t)(term.shift < 0 ? -term.shift : 0), factor});
+    for (uint32_t k = 0; k < count; k++) {
+        const ortis_fixed_value *value = &f->values.at[m->order[k]];
+        m->place[m->order[k]] = k;
+        m->values[k] = m->constants[k] =
+            value->op == ORTIS_FIXED_LOW_BITS ? value->bounds.high : value->constant;
+        if (!value->arity) {
+            m->first_computed++;
+            continue;
         }
+        if (keys[m->order[k]] != keys[m->order[k - 1]])
+            ORTIS_PUSH(scope, m->batches, (batch){value->op, value->arity, 0});
+        m->batches.at[m->batches.count - 1].count++;
+        add_operands(scope, m, value);
     }
+    ortis_free(keys);
     ortis_fixed_machine_reset(m);
     return m;
 }
@@ -51,18 +87,22 @@ void ortis_fixed_machine_reset(ortis_fixed_machine *machine)
         machine->registers[k] = machine->f->registers.at[k].initial;
 }
 
-static int64_t evaluate(const instruction *step, const operand *of, const int64_t *values)
+static inline int64_t evaluate(const ortis_fixed_machine *m, ortis_fixed_op op, uint32_t arity, size_t place,
+                               const operand *of)
 {
-    int64_t a = values[of[0].value], sum = step->constant;
-    switch (step->op) {
+    const int64_t *values = m->values;
+    int64_t a = values[of[0].value], sum = m->constants[place];
+    switch (op) {
     case ORTIS_FIXED_SUM:
-        for (uint32_t k = 0; k < step->arity; k++)
+        for (uint32_t k = 0; k < arity; k++)
             sum += (values[of[k].value] >> of[k].drop) * of[k].factor;
         return sum;
     case ORTIS_FIXED_LOW_BITS:
-        return a & step->bounds.high;
-    case ORTIS_FIXED_NARROW:
-        return a < step->bounds.low || a > step->bounds.high ? step->bounds.low : a;
+        return a & m->constants[place];
+    case ORTIS_FIXED_NARROW: {
+        ortis_fixed_bounds bounds = ortis_fixed_bounds_of(m->f, m->order[place]);
+        return a < bounds.low || a > bounds.high ? bounds.low : a;
+    }
     case ORTIS_FIXED_MULTIPLY:
         return a * values[of[1].value];
     case ORTIS_FIXED_LESS:
@@ -80,25 +120,53 @@ static int64_t evaluate(const instruction *step, const operand *of, const int64_
     }
 }
 
+static inline void run_loop(const ortis_fixed_machine *m, batch b, size_t first, const operand *of)
+{
+    for (size_t place = first; place < first + b.count; place++, of += b.arity)
+        m->values[place] = evaluate(m, b.op, b.arity, place, of);
+}
+
+/* The most common batches get loops of their own. */
+static void run_batch(const ortis_fixed_machine *m, batch b, size_t first, const operand *of)
+{
+    if (b.op == ORTIS_FIXED_SUM && b.arity == 1)
+        run_loop(m, (batch){ORTIS_FIXED_SUM, 1, b.count}, first, of);
+    else if (b.op == ORTIS_FIXED_SUM)
+        run_loop(m, (batch){ORTIS_FIXED_SUM, b.arity, b.count}, first, of);
+    else if (b.op == ORTIS_FIXED_MULTIPLY)
+        run_loop(m, (batch){ORTIS_FIXED_MULTIPLY, 2, b.count}, first, of);
+    else if (b.op == ORTIS_FIXED_LESS)
+        run_loop(m, (batch){ORTIS_FIXED_LESS, 2, b.count}, first, of);
+    else if (b.op == ORTIS_FIXED_SELECT)
+        run_loop(m, (batch){ORTIS_FIXED_SELECT, 3, b.count}, first, of);
+    else
+        run_loop(m, b, first, of);
+}
+
+static int64_t *at(const ortis_fixed_machine *m, uint32_t value)
+{
+    return &m->values[m->place[value]];
+}
+
 uint32_t ortis_fixed_machine_tick(ortis_fixed_machine *machine, const int64_t *inputs)
 {
     const ortis_fixed *f = machine->f;
-    const operand *of = machine->operands.at;
-    int64_t *values = machine->values;
     for (size_t k = 0; k < f->inputs.count; k++)
-        values[f->inputs.at[k].value] = inputs[k];
+        *at(machine, f->inputs.at[k].value) = inputs[k];
     for (size_t k = 0; k < f->registers.count; k++)
-        values[f->registers.at[k].signal.value] = machine->registers[k];
-    for (size_t k = 0, count = machine->program.count; k < count; k++) {
-        const instruction *step = &machine->program.at[k];
-        values[step->result] = evaluate(step, of, values);
-        of += step->arity;
+        *at(machine, f->registers.at[k].signal.value) = machine->registers[k];
+    const operand *of = machine->operands.at;
+    for (size_t k = 0, first = machine->first_computed; k < machine->batches.count; k++) {
+        batch b = machine->batches.at[k];
+        run_batch(machine, b, first, of);
+        first += b.count;
+        of += (size_t)b.count * b.arity;
     }
     for (size_t k = 0; k < f->registers.count; k++)
-        if (values[f->registers.at[k].enable])
-            machine->registers[k] = values[f->registers.at[k].next];
+        if (*at(machine, f->registers.at[k].enable))
+            machine->registers[k] = *at(machine, f->registers.at[k].next);
     for (uint32_t k = 0; k < f->checks.count; k++)
-        if (values[f->checks.at[k].bit] & values[f->checks.at[k].enable])
+        if (*at(machine, f->checks.at[k].bit) & *at(machine, f->checks.at[k].enable))
             return k;
     return ORTIS_NONE;
 }
@@ -106,7 +174,7 @@ uint32_t ortis_fixed_machine_tick(ortis_fixed_machine *machine, const int64_t *i
 void ortis_fixed_machine_read(const ortis_fixed_machine *machine, int64_t *outputs)
 {
     for (size_t k = 0; k < machine->f->outputs.count; k++)
-        outputs[k] = machine->values[machine->f->outputs.at[k].value];
+        outputs[k] = *at(machine, machine->f->outputs.at[k].value);
 }
 
 uint32_t ortis_fixed_encode_inputs(const ortis_fixed *f, const double *reals, int64_t *integers)

@@ -75,6 +75,7 @@ static ortis_survey settled_run(const search *s, const ortis_span *spans)
             grew = grew || longer.sizes[k] > much * survey.sizes[k];
         grew = grew && 2.0 * (double)longer.stimulus.steps * (double)ortis_step_work(s->ir) < MAX_OWN_WORK;
         ortis_free(survey.samples);
+        ortis_free(survey.checkpoints);
         survey = longer;
     }
     return survey;

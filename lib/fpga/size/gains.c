@@ -14,9 +14,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SEED = 2 };
-/* The backward run covers as many steps from the start as this much work allows. */
-static const double MAX_WORK = 4e8;
+enum { SEED = 2, PATTERNS = 1 << ORTIS_DRAWS };
 /* A state that hardly reaches an output is still watched a little, so that it stays within its range. */
 static const double STATE_WEIGHT = 3e-3;
 
@@ -38,9 +36,11 @@ typedef struct reversal {
     const int *grains;
     double allowed;
     size_t steps, block, weight_count;
-    double *checkpoints, *states, *trace; /* the states before each block, and the values in one block */
+    double *states, *trace; /* the latter has all values of a block of steps */
     ortis_random *random;
     ORTIS_LIST(threshold) thresholds;
+    uint32_t *threshold_of;        /* for each value */
+    draws *signs;                  /* every pattern of them */
     draws *slopes, *carried;       /* by each value in this step, and by each state in the next */
     draws *biases, *weight_slopes; /* summed over the steps */
     double *noises;
@@ -54,11 +54,14 @@ static inline void add(draws *restrict to, double factor, const draws *restrict 
 
 static draws random_signs(reversal *r)
 {
-    draws signs;
-    uint32_t bits = ortis_random_bits(r->random);
-    for (int d = 0; d < ORTIS_DRAWS; d++)
-        signs.of[d] = (double)(bits >> d & 1) * 2 - 1;
-    return signs;
+    return r->signs[ortis_random_bits(r->random) % PATTERNS];
+}
+
+/* Zeroed, and each in one line of the cache. */
+static draws *new_draws(ortis_scope *scope, size_t count)
+{
+    char *memory = ortis_alloc(scope, count + 1, sizeof(draws));
+    return (draws *)(memory + -(uintptr_t)memory % sizeof(draws));
 }
 
 static double table_slope(const ortis_table *table, double x)
@@ -107,10 +110,29 @@ static void differentiate(const ortis_ir *ir, const ortis_value *value, const do
     }
 }
 
-static void pass_back(reversal *r, uint32_t v, const double *values)
+static double distance(const ortis_value *value, const double *values)
+{
+    return values[value->operands[0]] - (value->arity > 1 ? values[value->operands[1]] : 0);
+}
+
+static void count_flip(threshold *t, const ortis_value *value, double harm, const double *values,
+                       const double *before)
+{
+    double chance = harm > 0 ? 1 / fabs(distance(value, values) - distance(value, before)) : 0;
+    t->harm += chance * harm;
+    t->flips += chance;
+}
+
+/* Hands a value's slope on to its operands, and leaves zero for the step before. */
+static void pass_back(reversal *r, uint32_t v, const double *values, const double *before)
 {
     const ortis_value *value = &r->ir->values.at[v];
     const draws slope = r->slopes[v];
+    r->slopes[v] = (draws){0};
+    if (value->op == ORTIS_OP_STATE)
+        r->carried[value->index] = slope;
+    if (r->threshold_of[v] != ORTIS_NONE && before && values[v] != before[v])
+        count_flip(&r->thresholds.at[r->threshold_of[v]], value, ortis_mean_square(&slope), values, before);
     if (value->type == ORTIS_REAL) {
         add(&r->biases[v], 1, &slope);
         r->noises[v] += ortis_mean_square(&slope);
@@ -130,16 +152,10 @@ static void pass_back(reversal *r, uint32_t v, const double *values)
     }
 }
 
-static double distance(const ortis_value *value, const double *values)
-{
-    return values[value->operands[0]] - (value->arity > 1 ? values[value->operands[1]] : 0);
-}
-
 /* `before` holds the values of the step before, or is NULL. */
 static void step_back(reversal *r, const double *values, const double *before)
 {
     const ortis_ir *ir = r->ir;
-    memset(r->slopes, 0, ir->values.count * sizeof(draws));
     for (size_t k = 0; k < ir->states.count; k++) {
         draws signs = random_signs(r);
         add(&r->slopes[ir->states.at[k].next], 1, &r->carried[k]);
@@ -156,20 +172,7 @@ static void step_back(reversal *r, const double *values, const double *before)
             add(&r->slopes[value->operands[side]], r->thresholds.at[k].weight * (side ? -1 : 1), &signs);
     }
     for (uint32_t v = (uint32_t)ir->values.count; v--;)
-        pass_back(r, v, values);
-    for (size_t k = 0; k < ir->states.count; k++)
-        r->carried[k] = r->slopes[ir->states.at[k].value];
-
-    for (size_t k = 0; before && k < r->thresholds.count; k++) {
-        uint32_t v = r->thresholds.at[k].value;
-        const ortis_value *value = &ir->values.at[v];
-        double harm = values[v] != before[v] ? ortis_mean_square(&r->slopes[v]) : 0;
-        if (harm > 0) {
-            double chance = 1 / fabs(distance(value, values) - distance(value, before));
-            r->thresholds.at[k].harm += chance * harm;
-            r->thresholds.at[k].flips += chance;
-        }
-    }
+        pass_back(r, v, values, before);
 }
 
 static void run_block(reversal *r, size_t first, size_t count)
@@ -188,7 +191,7 @@ static void run_back(reversal *r)
     memset(r->weight_slopes, 0, r->weight_count * sizeof(draws));
     for (size_t block = (r->steps + r->block - 1) / r->block; block--;) {
         size_t first = block * r->block, count = r->steps - first < r->block ? r->steps - first : r->block;
-        memcpy(r->states, r->checkpoints + block * states, states * sizeof(double));
+        memcpy(r->states, r->survey->checkpoints + block * states, states * sizeof(double));
         run_block(r, first, count);
         for (size_t k = count; k--;)
             step_back(r, r->trace + k * values, k ? r->trace + (k - 1) * values : NULL);
@@ -199,26 +202,11 @@ static void run_back(reversal *r)
     }
 }
 
-static void take_checkpoints(reversal *r)
-{
-    size_t states = r->ir->states.count;
-    r->block = (size_t)sqrt((double)r->steps) + 1;
-    r->checkpoints = ORTIS_NEW(r->scope, double, r->block *states);
-    r->trace = ORTIS_NEW(r->scope, double, r->block * r->ir->values.count);
-    r->states = ORTIS_NEW(r->scope, double, states);
-    for (size_t k = 0; k < states; k++)
-        r->states[k] = r->ir->states.at[k].initial;
-    for (size_t first = 0; first < r->steps; first += r->block) {
-        memcpy(r->checkpoints + first / r->block * states, r->states, states * sizeof(double));
-        if (first + r->block < r->steps)
-            run_block(r, first, r->block);
-    }
-}
-
 /* A threshold that this run never crosses must still trip at about the right level. */
 static void list_thresholds(reversal *r)
 {
     const double lenience = 16, least = 1e-6; /* below which an operand is rounding noise */
+    r->threshold_of = ortis_alloc_indices(r->scope, r->ir->values.count);
     for (uint32_t v = 0; v < r->ir->values.count; v++) {
         const ortis_value *value = &r->ir->values.at[v];
         if ((value->op != ORTIS_OP_LESS && value->op != ORTIS_OP_FLOOR) || r->grains[v] != ORTIS_NONE)
@@ -226,6 +214,7 @@ static void list_thresholds(reversal *r)
         double peak = value->op == ORTIS_OP_FLOOR ? 1 : 0;
         for (uint32_t k = 0; k < value->arity; k++)
             peak = fmax(peak, r->survey->peaks[value->operands[k]]);
+        r->threshold_of[v] = (uint32_t)r->thresholds.count;
         ORTIS_PUSH(r->scope, r->thresholds, (threshold){v, peak > least ? 1 / (lenience * peak) : 0, 0, 0});
     }
 }
@@ -258,12 +247,17 @@ static void find_gains(ortis_scope *scratch, void *context)
     size_t values = r->ir->values.count;
     r->scope = scratch;
     r->random = ortis_random_create(scratch, SEED);
-    r->slopes = ORTIS_NEW(scratch, draws, values);
-    r->biases = ORTIS_NEW(scratch, draws, values);
+    r->slopes = new_draws(scratch, values);
+    r->biases = new_draws(scratch, values);
     r->noises = ORTIS_NEW(scratch, double, values);
-    r->carried = ORTIS_NEW(scratch, draws, r->ir->states.count);
+    r->carried = new_draws(scratch, r->ir->states.count);
     r->weight_slopes = r->gains->weight_draws;
-    take_checkpoints(r);
+    r->signs = new_draws(scratch, PATTERNS);
+    for (int pattern = 0; pattern < PATTERNS; pattern++)
+        for (int d = 0; d < ORTIS_DRAWS; d++)
+            r->signs[pattern].of[d] = pattern >> d & 1 ? 1 : -1;
+    r->trace = ORTIS_NEW(scratch, double, r->block *values);
+    r->states = ORTIS_NEW(scratch, double, r->ir->states.count);
     list_thresholds(r);
     run_back(r);
     if (reweigh(r))
@@ -286,10 +280,10 @@ ortis_gains ortis_survey_gains(ortis_scope *scope, const ortis_survey *survey, c
     reversal r = {.survey = survey, .ir = ir, .gains = &gains, .grains = grains, .allowed = allowed};
     for (size_t v = 0; v < ir->values.count; v++)
         gains.first_weight[v + 1] = r.weight_count += ir->values.at[v].weights ? ir->values.at[v].arity : 0;
-    gains.weight_draws = ORTIS_NEW(scope, draws, r.weight_count);
+    gains.weight_draws = new_draws(scope, r.weight_count);
     gains.of_weights = ORTIS_NEW(scope, double, r.weight_count);
-    r.steps =
-        (size_t)fmin((double)survey->stimulus.steps, fmax(MAX_WORK / (double)ortis_step_work(ir), 4096));
+    r.steps = survey->reversible_steps;
+    r.block = survey->block;
     ortis_with_scratch(scope, find_gains, &r);
     return gains;
 }

@@ -123,6 +123,16 @@ static void summarize(ortis_scope *scope, ortis_survey *survey)
     }
 }
 
+/* The backward run covers as many steps from the start as a fixed amount of work allows. */
+static void plan_checkpoints(ortis_scope *scope, ortis_survey *survey)
+{
+    const double most_work = 4e8, fewest_steps = 4096;
+    double affordable = fmax(most_work / (double)ortis_step_work(survey->ir), fewest_steps);
+    survey->reversible_steps = (size_t)fmin((double)survey->stimulus.steps, affordable);
+    survey->block = (size_t)sqrt((double)survey->reversible_steps) + 1;
+    survey->checkpoints = ORTIS_NEW(scope, double, survey->block * survey->ir->states.count);
+}
+
 ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stimulus stimulus)
 {
     size_t width = ir->outputs.count, count = ir->values.count;
@@ -134,8 +144,12 @@ ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stim
         states[k] = ir->states.at[k].initial;
     for (size_t v = 0; v < count; v++)
         spans[v] = (ortis_span){INFINITY, -INFINITY};
+    plan_checkpoints(scope, &survey);
 
     for (size_t step = 1; step <= stimulus.steps; step++) {
+        if ((step - 1) % survey.block == 0 && step <= survey.reversible_steps)
+            memcpy(survey.checkpoints + (step - 1) / survey.block * ir->states.count, states,
+                   ir->states.count * sizeof(double));
         ortis_ir_step(ir, ortis_stimulus_row(&stimulus, step - 1), states, values);
         for (size_t v = 0; v < count; v++) {
             spans[v].low = values[v] < spans[v].low ? values[v] : spans[v].low;

@@ -16,6 +16,10 @@ typedef struct ortis_survey {
     double *scales;  /* for each output, the range that its error is a share of */
     double *largest; /* for each state, the largest magnitude among the signals with its unit */
     double *sizes;   /* for each state, its peak, or more if that is next to nothing */
+
+    /* For the backward run over the first steps: the states before each block of those. */
+    size_t reversible_steps, block;
+    double *checkpoints;
 } ortis_survey;
 
 ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stimulus stimulus);
