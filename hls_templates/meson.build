@@ -7,6 +7,7 @@ foreach name : [
   'glue_cycle.c',
   'glue_hls.c',
   'glue_verilog.cpp',
+  'glue_verilog.mk',
   'glue_verilog.v',
   'hls.c',
   'hls.h',

@@ -1,6 +1,7 @@
 configure_file(output: 'templates.h', configuration: templates)
 
 sources += files(
+  'emit/c_edge.c',
   'emit/c_logic.c',
   'emit/cycle.c',
   'emit/hls.c',

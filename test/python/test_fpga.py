@@ -90,7 +90,8 @@ def test_accuracy_and_probes_set_the_cost():
     assert bits(1e-2, ["v_3"]) < bits(1e-2) < bits(1e-4) < bits(1e-8)
 
 
-def test_the_four_engines_write_identical_files(command):
+def test_the_four_engines_write_identical_files(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "Ann's cache #2 $(x)"))
     netlist = CASES / "inverter_trip.netlist"
     solver = ortis.load(netlist).compile()
     rows = modulated(solver, 6000, 200, 10, 0.8, off=slice(3000, 5000))

@@ -64,6 +64,15 @@ def test_a_large_design_keeps_its_adders_apart_and_passes_its_bench(tmp_path):
     assert "PASS" in run_verilog_bench("shipboard", tmp_path)
 
 
+@pytest.mark.parametrize("dsp", [None, 7])
+def test_a_long_step_is_written_in_pieces_and_passes_its_bench(dsp, tmp_path):
+    solver = ortis.load(ROOT / "test/cases/shipboard.netlist").compile()
+    ortis.Hardware(solver, steps=1000, dsp=dsp).emit("hls", tmp_path)
+    assert "shipboard_piece5(" in (tmp_path / "shipboard_hls.c").read_text()
+    run("cc", "-std=c99", *STRICT, "shipboard_hls.c", "shipboard_hls_tb.c", cwd=tmp_path)
+    assert "PASS" in run("./a.out", cwd=tmp_path)
+
+
 def test_the_hls_bench_passes_as_c_and_with_ap_int_and_can_fail(awkward, tmp_path):
     awkward.emit("hls", tmp_path)
     as_c = [

@@ -3,7 +3,7 @@
 #include "fpga/emit/printer.h"
 #include <math.h>
 
-static const char *type_of(const ortis_printer *p, uint32_t value)
+const char *ortis_c_type(const ortis_printer *p, uint32_t value)
 {
     if (ortis_fixed_bounds_of(p->f, value).is_bit)
         return "bool";
@@ -20,7 +20,7 @@ const char *ortis_c_integer(const ortis_printer *p, int64_t integer)
 
 static void print_field(const ortis_printer *p, const ortis_fixed_signal *signal, const char *name)
 {
-    ortis_writer_text(p->writer, "%s %s;", type_of(p, signal->value), name);
+    ortis_writer_text(p->writer, "%s %s;", ortis_c_type(p, signal->value), name);
     if (!ortis_fixed_bounds_of(p->f, signal->value).is_bit)
         ortis_writer_text(p->writer, " /* %s */", ortis_describe_format(p->scope, p->f, signal));
     ortis_writer_text(p->writer, "\n");
@@ -81,17 +81,25 @@ void ortis_print_c_initial_values(const ortis_printer *p)
     }
 }
 
-static const char *operand(const ortis_printer *p, uint32_t value)
+const char *ortis_c_operand(const ortis_printer *p, uint32_t value)
 {
     return p->names[value] ? p->names[value] : ortis_c_integer(p, p->f->values.at[value].constant);
+}
+
+const char *ortis_c_leaf(const ortis_printer *p, uint32_t value)
+{
+    const ortis_fixed_value *leaf = &p->f->values.at[value];
+    if (leaf->op == ORTIS_FIXED_INPUT && leaf->index == ORTIS_START && p->dialect == ORTIS_HLS_C)
+        return "true";
+    return ortis_format(p->scope, "%s->%s", leaf->op == ORTIS_FIXED_INPUT ? "in" : "s", p->fields[value]);
 }
 
 /* Both sides of a choice between ap_int types must have one type. */
 static const char *option(const ortis_printer *p, uint32_t choice, uint32_t value)
 {
     if (p->dialect == ORTIS_CYCLE_C)
-        return operand(p, value);
-    return ortis_format(p->scope, "(%s)%s", type_of(p, choice), operand(p, value));
+        return ortis_c_operand(p, value);
+    return ortis_format(p->scope, "(%s)%s", ortis_c_type(p, choice), ortis_c_operand(p, value));
 }
 
 /* A shift to the left is a product: C does not define it for negative numbers, and ap_int does not widen. */
@@ -126,20 +134,20 @@ static void print_options(const ortis_printer *p, uint32_t v)
     bool is_memory = true;
     for (uint32_t k = 1; k < pick->arity; k++)
         is_memory = is_memory && ortis_fixed_is_constant(p->f, pick->operands[k].value);
-    ortis_writer_text(p->writer, "%sconst %s %sx[] = {", is_memory ? "static " : "", type_of(p, v),
-                      p->names[v]);
+    ortis_writer_text(p->writer, "%sconst %s options%u[] = {", is_memory ? "static " : "", ortis_c_type(p, v),
+                      v);
     for (uint32_t k = 1; k < pick->arity; k++)
         ortis_writer_text(p->writer, "%s%s",
                           k == 1                    ? ""
                           : k % OPTIONS_A_LINE == 1 ? ",\n    "
                                                     : ", ",
-                          operand(p, pick->operands[k].value));
+                          ortis_c_operand(p, pick->operands[k].value));
     ortis_writer_line(p->writer, "};");
     if (p->dialect == ORTIS_HLS_C && !is_memory)
-        ortis_writer_line(
-            p->writer,
-            "#ifdef __SYNTHESIS__\n#pragma HLS ARRAY_PARTITION variable=%sx type=complete dim=0\n#endif",
-            p->names[v]);
+        ortis_writer_line(p->writer,
+                          "#ifdef __SYNTHESIS__\n#pragma HLS ARRAY_PARTITION variable=options%u "
+                          "type=complete dim=0\n#endif",
+                          v);
 }
 
 static void print_expression(const ortis_printer *p, uint32_t v)
@@ -153,13 +161,8 @@ static void print_expression(const ortis_printer *p, uint32_t v)
     ortis_writer *w = p->writer;
     switch (value->op) {
     case ORTIS_FIXED_INPUT:
-        if (p->dialect == ORTIS_HLS_C && value->index == ORTIS_START)
-            ortis_writer_text(w, "true");
-        else
-            ortis_writer_text(w, "in->%s", p->names[v]);
-        break;
     case ORTIS_FIXED_REGISTER:
-        ortis_writer_text(w, "s->%s", p->names[v]);
+        ortis_writer_text(w, "%s", ortis_c_leaf(p, v));
         break;
     case ORTIS_FIXED_SUM:
         print_sum(p, value);
@@ -169,101 +172,35 @@ static void print_expression(const ortis_printer *p, uint32_t v)
         break;
     case ORTIS_FIXED_NARROW:
     case ORTIS_FIXED_NOT:
-        ortis_writer_text(w, "%s%s", value->op == ORTIS_FIXED_NOT ? "!" : "", operand(p, of[0].value));
+        ortis_writer_text(w, "%s%s", value->op == ORTIS_FIXED_NOT ? "!" : "",
+                          ortis_c_operand(p, of[0].value));
         break;
     case ORTIS_FIXED_SELECT:
-        ortis_writer_text(w, "%s ? %s : %s", operand(p, of[0].value), option(p, v, of[1].value),
+        ortis_writer_text(w, "%s ? %s : %s", ortis_c_operand(p, of[0].value), option(p, v, of[1].value),
                           option(p, v, of[2].value));
         break;
     case ORTIS_FIXED_PICK:
-        ortis_writer_text(w, "%sx[(int)%s]", p->names[v], operand(p, of[0].value));
+        ortis_writer_text(w, "options%u[(int)%s]", v, ortis_c_operand(p, of[0].value));
         break;
     default:
-        ortis_writer_text(w, "%s %s %s", operand(p, of[0].value), operators[value->op],
-                          operand(p, of[1].value));
+        ortis_writer_text(w, "%s %s %s", ortis_c_operand(p, of[0].value), operators[value->op],
+                          ortis_c_operand(p, of[1].value));
     }
 }
 
-static void print_value(const ortis_printer *p, uint32_t v, uint32_t *component)
+void ortis_print_c_value(const ortis_printer *p, uint32_t value, bool is_local)
 {
-    const ortis_fixed_value *value = &p->f->values.at[v];
-    if (value->arity && value->component != *component && value->component != ORTIS_NONE)
-        ortis_writer_line(p->writer, "\n/* %s */", p->f->components[ *component = value->component]);
-    if (value->op == ORTIS_FIXED_PICK)
-        print_options(p, v);
-    ortis_writer_text(p->writer, "const %s %s = ", type_of(p, v), p->names[v]);
-    print_expression(p, v);
-    if (value->note)
-        ortis_writer_line(p->writer, "; /* %s */", ortis_plain_text(p->scope, value->note));
+    const char *note = p->f->values.at[value].note;
+    if (p->f->values.at[value].op == ORTIS_FIXED_PICK)
+        print_options(p, value);
+    if (is_local)
+        ortis_writer_text(p->writer, "const %s ", ortis_c_type(p, value));
+    ortis_writer_text(p->writer, "%s = ", p->names[value]);
+    print_expression(p, value);
+    if (note)
+        ortis_writer_line(p->writer, "; /* %s */", ortis_plain_text(p->scope, note));
     else
         ortis_writer_line(p->writer, ";");
-}
-
-static void need(uint32_t *guards, uint32_t value, uint32_t guard)
-{
-    guards[value] = guards[value] == ORTIS_NONE || guards[value] == guard ? guard : ORTIS_FIXED_TRUE;
-}
-
-/* For each value, the one enable under which alone it matters. It is computed only then, which saves time,
- * and keeps the products of other clocks out of it. */
-static uint32_t *find_guards(const ortis_printer *p)
-{
-    const ortis_fixed *f = p->f;
-    uint32_t *guards = ortis_alloc_indices(p->scope, f->values.count);
-    for (size_t k = 0; k < f->registers.count; k++) {
-        need(guards, f->registers.at[k].next, f->registers.at[k].enable);
-        need(guards, f->registers.at[k].enable, ORTIS_FIXED_TRUE);
-    }
-    for (size_t k = 0; k < f->checks.count; k++) {
-        need(guards, f->checks.at[k].bit, f->checks.at[k].enable);
-        need(guards, f->checks.at[k].enable, ORTIS_FIXED_TRUE);
-    }
-    for (size_t v = f->values.count; v--;) {
-        const ortis_fixed_value *value = &f->values.at[v];
-        /* A register is read before any other enable can load it. */
-        if (value->op == ORTIS_FIXED_REGISTER && guards[v] != ORTIS_NONE)
-            need(guards, (uint32_t)v, f->registers.at[value->index].enable);
-        for (uint32_t k = 0; guards[v] != ORTIS_NONE && k < value->arity; k++)
-            need(guards, value->operands[k].value, guards[v]);
-    }
-    return guards;
-}
-
-static void print_guarded(const ortis_printer *p, const uint32_t *guards, uint32_t guard)
-{
-    const ortis_fixed *f = p->f;
-    uint32_t component = ORTIS_NONE;
-    for (uint32_t v = 0; v < f->values.count; v++)
-        if (guards[v] == guard && p->names[v])
-            print_value(p, v, &component);
-    ortis_writer_text(p->writer, "\n");
-    for (size_t k = 0; k < f->registers.count; k++)
-        if (f->registers.at[k].enable == guard)
-            ortis_writer_line(p->writer, "s->%s = %s;", p->names[f->registers.at[k].signal.value],
-                              operand(p, f->registers.at[k].next));
-    for (size_t k = 0; k < f->checks.count; k++)
-        if (f->checks.at[k].enable == guard)
-            ortis_writer_line(p->writer, "s->overflowed[%zu] |= (uint32_t)%s << %zu;", k / 32,
-                              operand(p, f->checks.at[k].bit), k % 32);
-}
-
-void ortis_print_c_edge(const ortis_printer *p)
-{
-    const ortis_fixed *f = p->f;
-    const uint32_t *guards = find_guards(p);
-    bool *enables = ORTIS_NEW(p->scope, bool, f->values.count);
-    for (size_t k = 0; k < f->registers.count; k++)
-        enables[f->registers.at[k].enable] = true;
-    for (size_t k = 0; k < f->checks.count; k++)
-        enables[f->checks.at[k].enable] = true;
-    print_guarded(p, guards, ORTIS_FIXED_TRUE);
-    for (uint32_t v = 0; v < f->values.count; v++) {
-        if (!enables[v] || v == ORTIS_FIXED_TRUE)
-            continue;
-        ortis_writer_open(p->writer, "if (%s) {", operand(p, v));
-        print_guarded(p, guards, v);
-        ortis_writer_close(p->writer, "}");
-    }
 }
 
 void ortis_print_c_results(const ortis_printer *p)
@@ -271,7 +208,7 @@ void ortis_print_c_results(const ortis_printer *p)
     for (size_t k = p->dialect == ORTIS_HLS_C ? ORTIS_CONTROL_OUTPUTS : 0; k < p->f->outputs.count; k++) {
         uint32_t value = p->f->outputs.at[k].value;
         ortis_writer_line(p->writer, "out->%s = %s%s;", p->ports[k], p->names[value] ? "s->" : "",
-                          operand(p, value));
+                          ortis_c_operand(p, value));
     }
     for (size_t k = 0; k < p->flag_words; k++)
         ortis_writer_line(p->writer, "out->overflowed[%zu] = s->overflowed[%zu];", k, k);

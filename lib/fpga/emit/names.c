@@ -60,7 +60,7 @@ ortis_printer ortis_printer_create(ortis_writer *writer, const ortis_design *des
     const ortis_fixed *f = design->schedule.clocked;
     ortis_printer p = {writer, scope, design, f, .flag_count = f->checks.count ? f->checks.count : 1};
     p.flag_words = (p.flag_count + 31) / 32;
-    p.names = ORTIS_NEW(scope, const char *, f->values.count);
+    p.fields = p.names = ORTIS_NEW(scope, const char *, f->values.count);
     p.ports = ORTIS_NEW(scope, const char *, f->outputs.count);
     p.used_bits = ORTIS_NEW(scope, uint64_t, f->values.count);
     p.module = strstr(KEYWORDS, ortis_format(scope, " %s ", f->name)) ? ortis_format(scope, "\\%s ", f->name)

@@ -11,9 +11,10 @@ typedef struct ortis_printer {
     ortis_writer *writer;
     ortis_scope *scope;
     const ortis_design *design;
-    const ortis_fixed *f;          /* the clocked IR */
-    const char **names, **ports;   /* identifiers in C and Verilog: of each value, and of each output */
-    const char *module;            /* the design's name as Verilog takes it */
+    const ortis_fixed *f;        /* the clocked IR */
+    const char **names, **ports; /* identifiers in C and Verilog: of each value, and of each output */
+    const char **fields;         /* `names` as they are at first; a long edge in C reads some from structs */
+    const char *module;          /* the design's name as Verilog takes it */
     size_t flag_count, flag_words; /* one flag for each check but at least one, and 32 in a word */
     uint64_t *used_bits;           /* of each value, in the Verilog so far */
     ortis_dialect dialect;         /* of the C; that of the cycle model unless it is set */
@@ -53,7 +54,13 @@ void ortis_print_c_registers(const ortis_printer *p);
 void ortis_print_c_scales(const ortis_printer *p);
 void ortis_print_c_flag_names(const ortis_printer *p);
 void ortis_print_c_initial_values(const ortis_printer *p);
-/* Statements on the registers `s`, the inputs `in` and the outputs `out`. */
+const char *ortis_c_type(const ortis_printer *p, uint32_t value);
+const char *ortis_c_operand(const ortis_printer *p, uint32_t value);
+/* These work on the registers `s`, the inputs `in` and the outputs `out`. A leaf is an input or a register.
+ */
+const char *ortis_c_leaf(const ortis_printer *p, uint32_t value);
+void ortis_print_c_value(const ortis_printer *p, uint32_t value, bool is_local);
+/* The function load_registers(s, in), and those that it calls. */
 void ortis_print_c_edge(const ortis_printer *p);
 void ortis_print_c_results(const ortis_printer *p);
 

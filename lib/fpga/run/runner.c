@@ -5,7 +5,8 @@
 #include "fpga/fixed/machine.h"
 #include "fpga/templates.h"
 #include "run/loader.h"
-#include <string.h>
+#include <stdio.h>
+#include <unistd.h>
 
 /* Stated once, for this file and for the glue. `step` returns the overflow flags if one is set. */
 #define ENTRY_POINTS                                                                                         \
@@ -33,6 +34,13 @@ static void get_outputs(const ortis_printer *p)
         ortis_writer_line(p->writer, "outputs[%zu] = m->out.%s;", k - ORTIS_CONTROL_OUTPUTS, p->ports[k]);
 }
 
+static void declare_input_registers(const ortis_printer *p)
+{
+    for (size_t k = 0; k + ORTIS_CONTROL_INPUTS < p->f->inputs.count; k++)
+        ortis_writer_line(p->writer, "reg %si%zu;\nalways @(negedge clk) i%zu <= inputs[%zu];",
+                          ortis_verilog_type(p, p->f->inputs.at[k + ORTIS_CONTROL_INPUTS].value), k, k, k);
+}
+
 static void declare_output_wires(const ortis_printer *p)
 {
     for (size_t k = 0; k + ORTIS_CONTROL_OUTPUTS < p->f->outputs.count; k++)
@@ -43,7 +51,7 @@ static void declare_output_wires(const ortis_printer *p)
 static void connect_ports(const ortis_printer *p)
 {
     for (size_t k = ORTIS_CONTROL_INPUTS; k < p->f->inputs.count; k++)
-        ortis_writer_line(p->writer, ".%s(inputs[%zu]),", p->names[p->f->inputs.at[k].value],
+        ortis_writer_line(p->writer, ".%s(i%zu),", p->names[p->f->inputs.at[k].value],
                           k - ORTIS_CONTROL_INPUTS);
     for (size_t k = ORTIS_CONTROL_OUTPUTS; k < p->f->outputs.count; k++)
         ortis_writer_line(p->writer, ".%s(o%zu),", p->ports[k], k - ORTIS_CONTROL_OUTPUTS);
@@ -57,6 +65,7 @@ static void write_glue(ortis_writer *w, const ortis_design *design, const char *
         {"ENTRY_POINTS", .text = TEXT_OF(ENTRY_POINTS) ";"},
         {"PUT_INPUTS", .write = put_inputs},
         {"GET_OUTPUTS", .write = get_outputs},
+        {"INPUT_REGISTERS", .write = declare_input_registers},
         {"OUTPUT_WIRES", .write = declare_output_wires},
         {"CONNECTIONS", .write = connect_ports},
         {"INPUT_COUNT", .text = ortis_format(p.scope, "%zu", design->schedule.step->inputs.count)},
@@ -67,45 +76,16 @@ static void write_glue(ortis_writer *w, const ortis_design *design, const char *
     ortis_print_template(&p, lines, holes);
 }
 
-static bool ends_with(const char *text, const char *end)
-{
-    return strlen(text) >= strlen(end) && !strcmp(text + strlen(text) - strlen(end), end);
-}
-
 static void verilate(const ortis_writer *sources, const char *folder, const char *library)
 {
-    static const char *const options[] = {"verilator",
-                                          "--cc",
-                                          "--exe",
-                                          "--build",
-                                          "-j",
-                                          "2",
-                                          "-Wno-fatal",
-                                          "-Wno-lint",
-                                          "-Wno-style",
-                                          "--prefix",
-                                          "Vglue",
-                                          "-CFLAGS",
-                                          "-fPIC -fvisibility=hidden",
-                                          "-LDFLAGS",
-                                          "-shared",
-                                          "-MAKEFLAGS",
-                                          "OPT_FAST=-O1 OPT_GLOBAL=-O0",
-                                          "--Mdir"};
+    enum { MOST_JOBS = 8 }; /* each may take 400 MB */
     ortis_scope *scope = sources->scope;
-    ORTIS_LIST(const char *) command = {0};
-    for (size_t k = 0; k < ORTIS_LENGTH(options); k++)
-        ORTIS_PUSH(scope, command, options[k]);
-    ORTIS_PUSH(scope, command, folder);
-    ORTIS_PUSH(scope, command, "-o");
-    ORTIS_PUSH(scope, command, library);
-    for (size_t k = 0; k < sources->files.count; k++) {
-        const char *name = sources->files.at[k].name;
-        if (ends_with(name, ".v") || ends_with(name, ".cpp"))
-            ORTIS_PUSH(scope, command, ortis_format(scope, "%s/%s", folder, name));
-    }
-    ORTIS_PUSH(scope, command, NULL);
-    ortis_run_tool(scope, command.at, folder);
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    const char *jobs = ortis_format(scope, "-j%ld", cores < 1 ? 1 : cores < MOST_JOBS ? cores : MOST_JOBS);
+    ortis_run_tool(scope, (const char *[]){"make", "-s", jobs, "-C", folder, "-f", "ortis-glue.mk", NULL},
+                   folder);
+    if (rename(ortis_format(scope, "%s/solver.so", folder), library) != 0)
+        ortis_fail_file(scope, "write", library);
 }
 
 typedef struct loaded {
@@ -139,6 +119,7 @@ static void build(ortis_scope *scope, void *context)
     } else {
         write_glue(w, l->design, "ortis-glue.v", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_V));
         write_glue(w, l->design, "ortis-glue.cpp", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_CPP));
+        write_glue(w, l->design, "ortis-glue.mk", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_MK));
         recipe = (ortis_recipe){
             ortis_format(scope, "%s %s", recipe.identity, ortis_tool_identity(scope, "verilator")), verilate};
     }
