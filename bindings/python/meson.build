@@ -24,5 +24,5 @@ install_subdir(
   install_dir: python.get_install_dir(),
   install_tag: 'python-runtime',
   exclude_files: ['_builder.pyi'],
-  exclude_directories: ['__pycache__', 'dropin/__pycache__', 'netlist/__pycache__'],
+  exclude_directories: ['__pycache__', 'dropin/__pycache__', 'input_file/__pycache__', 'netlist/__pycache__'],
 )

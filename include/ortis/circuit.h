@@ -14,7 +14,7 @@ typedef struct ortis_circuit ortis_circuit;
 /* Names, labels and nodes are letters, digits and underscores, at most this many. */
 enum { ORTIS_MAX_NAME = 120 };
 
-/* The name prefixes the generated files and symbols, so it starts with a letter.
+/* The name prefixes the generated files and symbols, so it does not start with a digit.
  * Returns NULL when memory runs out; every function takes that as a circuit with ORTIS_ERROR_MEMORY. */
 ORTIS_API ortis_circuit *ortis_circuit_create(const char *name);
 ORTIS_API void ortis_circuit_destroy(ortis_circuit *circuit);
@@ -55,6 +55,8 @@ typedef struct ortis_component_view {
 
 ORTIS_API const char *ortis_circuit_name(const ortis_circuit *circuit);
 ORTIS_API size_t ortis_circuit_component_count(const ortis_circuit *circuit);
+/* The index of the component with this label, or ORTIS_NONE. */
+ORTIS_API size_t ortis_circuit_find(const ortis_circuit *circuit, const char *label);
 /* All zero past the end. */
 ORTIS_API ortis_component_view ortis_circuit_component(const ortis_circuit *circuit, size_t index);
 

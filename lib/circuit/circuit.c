@@ -27,6 +27,9 @@ static ortis_node find_node(ortis_circuit *circuit, const char *label, const cha
     ortis_scope *scope = &circuit->scope;
     ortis_require_name(scope, label, "node", name);
     uint32_t id = ortis_map_add(scope, &circuit->node_names, name, strlen(name), circuit->nodes.count);
+    if (id > ORTIS_MAX_NODES)
+        ortis_fail(scope, ORTIS_ERROR_LIMIT, label, "a circuit has at most %d nodes besides ground",
+                   ORTIS_MAX_NODES);
     if (id == circuit->nodes.count)
         ORTIS_PUSH(scope, circuit->nodes, ortis_format(scope, "%s", name));
     return (ortis_node){id};
@@ -194,6 +197,13 @@ const char *ortis_circuit_name(const ortis_circuit *circuit)
 size_t ortis_circuit_component_count(const ortis_circuit *circuit)
 {
     return circuit ? circuit->components.count : 0;
+}
+
+size_t ortis_circuit_find(const ortis_circuit *circuit, const char *label)
+{
+    /* A component that was refused leaves its label behind. */
+    size_t index = circuit ? ortis_map_find_name(&circuit->labels, label) : ORTIS_NONE;
+    return index < ortis_circuit_component_count(circuit) ? index : ORTIS_NONE;
 }
 
 ortis_component_view ortis_circuit_component(const ortis_circuit *circuit, size_t index)

@@ -5,7 +5,7 @@
 #include "base/map.h"
 
 enum { ORTIS_GROUND = 0 };
-enum { ORTIS_MAX_COMPONENTS = 1000000 };
+enum { ORTIS_MAX_COMPONENTS = 1000000, ORTIS_MAX_NODES = 1000000 };
 
 /* The values that a tunable parameter may take. */
 typedef struct ortis_tunable {

@@ -66,6 +66,18 @@ TEST(a_parameter_can_be_changed_before_compiling)
     assert_refused(ortis_circuit_set(divider(), "lode", "resistance", 1), 0, "lode: no component");
 }
 
+TEST(components_are_found_by_label_and_read_back)
+{
+    ortis_circuit *c = ortis_circuit_add_resistor(divider(), "refused", "out", "0", -1);
+    ortis_component_view load = ortis_circuit_component(c, ortis_circuit_find(c, "load"));
+    assert_string_equal(ortis_circuit_name(c), "divider");
+    assert_string_equal(load.nodes[0], "out");
+    assert_near(load.parameters[0], 3, 0);
+    assert_int_equal(ortis_circuit_find(c, "refused"), ORTIS_NONE);
+    assert_int_equal(ortis_circuit_find(c, "absent"), ORTIS_NONE);
+    ortis_circuit_destroy(c);
+}
+
 TEST(null_is_a_circuit_without_memory)
 {
     assert_null(ortis_circuit_add_resistor(NULL, "r", "1", "0", 1));
@@ -81,6 +93,7 @@ int main(void)
         cmocka_unit_test(wrong_counts_and_values_are_refused),
         cmocka_unit_test(a_circuit_with_storage_needs_a_time_step),
         cmocka_unit_test(a_parameter_can_be_changed_before_compiling),
+        cmocka_unit_test(components_are_found_by_label_and_read_back),
         cmocka_unit_test(null_is_a_circuit_without_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,9 +17,15 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
   )
 endif
 
+# Sanitizers take more address space and time than this test allows.
+sanitized = get_option('b_sanitize') not in ['none', []]
+if not sanitized
+  c_tests += ['library/limits']
+endif
+
 # These look at the built library from outside, which sanitizers and coverage counters would change.
 pytest = find_program('pytest', required: false)
-plain = get_option('b_sanitize') in ['none', []] and not get_option('b_coverage')
+plain = not sanitized and not get_option('b_coverage')
 if pytest.found() and plain and get_option('default_library') == 'both'
   foreach name : ['docs', 'hosts', 'structure']
     test(

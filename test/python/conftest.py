@@ -20,7 +20,6 @@ def private_surroundings(tmp_path_factory):
 def command(tmp_path, monkeypatch, capsys):
     """Runs the command line in this process and in an empty folder. Gives (status, stdout, stderr)."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("signal.signal", lambda *_: None)
 
     def run(*words):
         try:

@@ -13,6 +13,7 @@ import time
 import tracemalloc
 from pathlib import Path
 
+import psutil
 import pytest
 
 import ortis
@@ -155,9 +156,9 @@ def test_a_run_that_diverges_leaves_the_earlier_result(command, tmp_path_factory
     "words", ["simulate rc.netlist --steps 1e5 --engine interpreter -o kept.csv", "rc.netlist"]
 )
 def test_a_full_disk_is_an_error(words):
-    program = (
-        "import ortis.cli, resource as r; r.setrlimit(r.RLIMIT_FSIZE, (500, 500)); exit(ortis.cli.main())"
-    )
+    # A plain exit would write coverage counters, and cut them short too.
+    limit = "import os, ortis.cli, resource as r; r.setrlimit(r.RLIMIT_FSIZE, (500, 500))"
+    program = f"{limit}; os._exit(ortis.cli.main())"
     done = subprocess.run([sys.executable, "-c", program, *words.split()], capture_output=True, text=True)
     assert done.returncode == 1
     assert "File too large" in done.stderr
@@ -177,6 +178,55 @@ def test_a_terminal_shows_progress_and_an_interrupt_leaves_the_earlier_result(nu
     assert b"steps/s" in shown
     assert run.returncode == 128 + number
     assert_nothing_changed()
+
+
+def stop_when(ready, number, *words):
+    """The exit status of a command that gets a signal, and must then end soon."""
+    with subprocess.Popen([*ORTIS, *words]) as run:
+        try:
+            end = time.monotonic() + 60
+            while not ready() and run.poll() is None and time.monotonic() < end:
+                time.sleep(0.01)
+            run.send_signal(number)
+            return run.wait(5)
+        finally:
+            run.kill()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_a_long_call_into_the_library(number):
+    def sizing():  # it starts just after the result's draft
+        return any(Path().glob(".ortis-*")) and not time.sleep(0.2)
+
+    words = ["simulate", "rc.netlist", "--engine", "fixed", "--steps", "1e11", "--every", "1e9"]
+    assert stop_when(sizing, number, *words, "-o", "kept.csv") == 128 + number
+    assert_nothing_changed()
+
+
+def test_a_signal_ends_the_compiler_and_leaves_the_cache_clean(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("slow")
+    (folder / "cc").write_text(f"echo $$ > {folder}/new; mv {folder}/new {folder}/pid; exec sleep 60")
+    monkeypatch.setenv("CC", f"sh {folder / 'cc'}")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    assert stop_when((folder / "pid").exists, signal.SIGTERM, *ENDLESS) == 128 + signal.SIGTERM
+    assert not psutil.pid_exists(int((folder / "pid").read_text()))
+    assert not any((folder / "ortis").iterdir())
+    assert_nothing_changed()
+
+
+def test_paths_may_hold_spaces(command, monkeypatch):
+    folder = Path("my results (1); it's $new").absolute()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "a cache"))
+    monkeypatch.setenv("TMPDIR", str(folder))
+    folder.mkdir()
+    netlist = Path("rc.netlist").rename(folder / "r c.netlist")
+    for engine in ("native", "hls"):
+        result = folder / f"{engine} run.csv"
+        assert command("simulate", netlist, "--steps", 1000, "--engine", engine, "-o", result) == (0, "", "")
+        assert float(result.read_text().split(",")[-1]) == pytest.approx(10 * (1 - 1 / math.e), rel=1e-4)
+    for target in ("c", "ortis-cpp", "verilog"):
+        assert command("emit", netlist, "--target", target, "-o", folder / "the code")[0] == 0
+    assert {"rc.c", "rc.hpp", "rc.v"} <= {path.name for path in (folder / "the code").iterdir()}
 
 
 def test_a_closed_pipe_ends_the_run_quietly():

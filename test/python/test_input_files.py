@@ -1,4 +1,6 @@
 import contextlib
+import tracemalloc
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ortis
+from ortis.input_file import blocks
 
 SOLVER = ortis.parse(
     """#step 1us
@@ -18,12 +21,13 @@ CLEAN = "time,f_v_in,inv_sw_en\n0,0,0\n0.000002,1250.5,1\n0.000004,-2.25,0\n"
 ROWS = [[625.25, 0], [1250.5, 0], [624.125, 1], [-2.25, 1], [-2.25, 0]]
 
 
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
+@pytest.fixture(scope="module", params=[blocks.BLOCK, 16], ids=["whole", "in_blocks"])
+def read(tmp_path_factory, request):
     def rows(text, encoding="utf-8"):
         path = tmp_path_factory.getbasetemp() / "in.csv"
         path.write_bytes(text.encode(encoding))
-        return SOLVER.stimulus(path).rows(0, 5)[:, [0, -1]]
+        with mock.patch.object(blocks, "BLOCK", request.param):
+            return SOLVER.stimulus(path).rows(0, 5)[:, [0, -1]]
 
     return rows
 
@@ -74,6 +78,22 @@ def test_a_lone_column_with_decimal_commas(read):
     assert read("f_v_in\n1,5\n2,125\n")[:, 0].tolist() == [1.5, 2.125]
 
 
+@pytest.mark.parametrize(("last", "first"), [("2,5", 1.5), ("2.5", 1500)])
+def test_a_late_number_settles_the_decimal_mark(last, first, read):
+    assert read("f_v_in;inv_sw_en\n" + "1,500;1\n" * 9 + f"{last};1\n")[0, 0] == first
+
+
+def test_memory_holds_only_the_values(tmp_path):
+    peaks = []
+    for rows in (200_000, 600_000):
+        (tmp_path / "in.csv").write_text("f_v_in,inv_sw_en\n" + "-0.1234567890123456,1\n" * rows)
+        tracemalloc.start()
+        assert SOLVER.stimulus(tmp_path / "in.csv").steps == rows
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert (peaks[1] - peaks[0]) / 400_000 < 12  # a row has 9 bytes of values, and 22 of text
+
+
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
@@ -92,6 +112,7 @@ def test_a_lone_column_with_decimal_commas(read):
         ("f_v_in,inv_sw_en\n1,1\n\n,1\n", 4, "empty"),
         ("f_v_in,inv_sw_en\n1,1\n2\n", 3, "empty"),
         ('f_v_in\n""\n1\n', 2, "empty"),
+        ("f_v_in\r\n" + "1\r\n" * 20 + "x\r\n", 22, "not a number"),
         ("f_v_in\n1\n#DIV/0!\n", 3, "not a number"),
         ("inv_sw_en\nn/a\n1\n", 2, "not a number"),
         ("f_v_in\n1\n\nnan\n", 4, "not a finite number"),

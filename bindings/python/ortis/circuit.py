@@ -156,8 +156,9 @@ class Circuit(Builder):
         except Error as error:
             failure = self.locate(error)
         # A misspelt probe gets a suggestion.
-        if wanted and failure.kind == "argument" and not failure.culprit:
-            outputs = Columns(self.compile(time_step, tolerance=tolerance, **options).outputs, "output")
+        if wanted and " to probe" in str(failure):
+            options["unchecked"] = True
+            outputs = Columns(self.compile(time_step, **options).outputs, "output")
             for probe in wanted:
                 outputs.indices(probe)
         raise failure
@@ -195,10 +196,8 @@ def _component(view: Handle) -> Component:
 
 
 def _type_of(circuit: Handle, label: str) -> ComponentType:
-    labels = []
-    for index in reversed(range(lib.ortis_circuit_component_count(circuit))):
-        view = lib.ortis_circuit_component(circuit, index)
-        labels.append(decode(view.label))
-        if labels[-1] == label:
-            return ComponentType.read(view.type)
+    if kind := lib.ortis_circuit_component(circuit, lib.ortis_circuit_find(circuit, encode(label))).type:
+        return ComponentType.read(kind)
+    count = lib.ortis_circuit_component_count(circuit)
+    labels = (decode(lib.ortis_circuit_component(circuit, k).label) for k in range(count))
     raise Error(f"no component has the label {label}{suggest(label, labels)}")

@@ -12,6 +12,7 @@ from .errors import Error, FileError, suggest
 from .features import all_options, engines, targets
 from .netlist.numbers import evaluate
 from .netlist.statements import plain
+from .stopping import Stopped, stoppable
 
 SUMMARY = "Turns a power-electronics circuit into a real-time solver for a CPU or an FPGA."
 ABOUT = f"""ortis {__version__}
@@ -177,12 +178,11 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    # As an exception, so that half-written files are cleared away.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        arguments = _parse(list(sys.argv[1:] if words is None else words))
-        status: int = arguments.run(arguments)
-        sys.stdout.flush()
+        with stoppable():
+            arguments = _parse(list(sys.argv[1:] if words is None else words))
+            status: int = arguments.run(arguments)
+            sys.stdout.flush()
         return status
     except Error as error:
         print(error if isinstance(error, FileError) else f"ortis: {error}", file=sys.stderr)
@@ -193,7 +193,6 @@ def main(words: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return 128 + signal.SIGPIPE
         print(f"ortis: {error.filename or 'standard output'}: {error.strerror}", file=sys.stderr)
-    except KeyboardInterrupt:
-        print("ortis: interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
+    except Stopped as stop:
+        return stop.status
     return 1

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal
 
 from ._c import Handle, encode, ffi, lib, strings
 from .catalog import ComponentType, register_type
-from .errors import Error, FileError, Mistake, Place
+from .errors import Error, FileError, Place
 from .features import Feature, Option, Options
 from .model import Model
 
@@ -134,7 +134,7 @@ def load_components(path: str | Path) -> None:
     try:
         runpy.run_path(str(path))
     except Exception as error:
-        raise FileError([Mistake(*_explain(error, str(path)))]) from error
+        raise FileError.at(*_explain(error, str(path))) from error
 
 
 class CustomComponents(Feature):

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+MOST_COMPARED = 1000
+
 
 class Error(Exception):
     """Something that ortis refuses or fails to do.
@@ -42,6 +44,10 @@ class FileError(Error):
         self.mistakes = sorted(mistakes, key=lambda mistake: mistake.place.line)
         super().__init__("\n".join(m.place.describe(m.message) for m in self.mistakes), kind, culprit)
 
+    @classmethod
+    def at(cls, place: Place, *messages: str, kind: str = "argument") -> "FileError":
+        return cls([Mistake(place, message) for message in messages], kind)
+
     def __reduce__(self) -> tuple[object, ...]:
         return FileError, (self.mistakes, self.kind, self.culprit)
 
@@ -53,11 +59,15 @@ def printable(text: str, limit: int = 200) -> str:
 
 
 def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """ ": did you mean X?" for the nearest known word."""
+    """The end of a message: a question that names the nearest known word, if one is near."""
     import difflib
 
-    folded = {name.casefold(): name for name in known}
-    near = difflib.get_close_matches(word[:200].casefold(), folded, 1)
+    word, folded = word[:200].casefold(), {name.casefold(): name for name in known}
+    candidates = list(folded)
+    if len(candidates) > MOST_COMPARED:  # comparing is slow, and a slip leaves one half of a word intact
+        start, end = word[: len(word) // 2], word[len(word) // 2 :]
+        candidates = [name for name in folded if name.startswith(start) or name.endswith(end)]
+    near = difflib.get_close_matches(word, candidates[:MOST_COMPARED], 1)
     return f": did you mean {folded[near[0]]}?" if near else otherwise
 
 

@@ -2,8 +2,9 @@
 
 import contextlib
 import os
+import shutil
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import BinaryIO, TypeAlias
 
 import numpy as np
@@ -11,6 +12,7 @@ import orjson
 
 from .errors import Error
 from .files import replacing
+from .report import engineering
 from .results import Results
 from .signals import Array, Port
 
@@ -57,6 +59,14 @@ def _npz_writer(stream: BinaryIO, ports: Sequence[Port], rows: int) -> Iterator[
             yield lambda results: member.writelines(block.tobytes() for block in _blocks(results))
 
 
+def _require_room(path: str | os.PathLike[str], stream: BinaryIO, rows: int, least_row_bytes: int) -> None:
+    """Refuses at the start what would fail only after it had filled the disk."""
+    if Path(stream.name).is_file() and rows * least_row_bytes > (free := shutil.disk_usage(stream.name).free):
+        needed = f"{rows} rows take at least {engineering(rows * least_row_bytes, 'B')}"
+        hint = "write fewer with `every`, or choose probes"
+        raise Error(f"cannot write {path}: {needed}, but {engineering(free, 'B')} is free; {hint}", "limit")
+
+
 @contextlib.contextmanager
 def writing(path: str | os.PathLike[str], ports: Sequence[Port], rows: int) -> Iterator[Write]:
     """The file appears once the block has ended well."""
@@ -64,6 +74,7 @@ def writing(path: str | os.PathLike[str], ports: Sequence[Port], rows: int) -> I
     if suffix not in (".csv", ".npz", ".txt", ".dat", ".out", ".tmp", ""):
         raise Error(f"cannot write {path}: results are written as .csv or .npz")
     with replacing(path) as stream:
+        _require_room(path, stream, rows, (1 + len(ports)) * (8 if suffix == ".npz" else len("0.0,")))
         if suffix == ".npz":
             with _npz_writer(stream, ports, rows) as write:
                 yield write

@@ -9,7 +9,7 @@ from .features import Section
 
 def engineering(value: float, unit: str) -> str:
     """Such as "47.3 ns"."""
-    for prefix, scale in zip(("G", "M", "k", "", "m", "u", "n", "p"), range(9, -13, -3), strict=True):
+    for prefix, scale in zip(("T", "G", "M", "k", "", "m", "u", "n", "p"), range(12, -13, -3), strict=True):
         if abs(value) >= 0.9995 * 10.0**scale:
             return f"{value / 10.0**scale:.4g} {prefix}{unit}"
     return f"{value:.4g} {unit}"

@@ -3,12 +3,12 @@
 import os
 
 from ..circuit import Circuit
-from ..files import read_text
+from ..files import MEBIBYTE, read_text
 from .reader import Directive, Reader
 
 __all__ = ["Directive", "load", "parse"]
 
-LARGEST_FILE = 32 << 20
+LARGEST_FILE = 32 * MEBIBYTE
 
 
 def parse(text: str, file: str = "<netlist>") -> Circuit:
@@ -18,4 +18,4 @@ def parse(text: str, file: str = "<netlist>") -> Circuit:
 
 def load(path: str | os.PathLike[str]) -> Circuit:
     """The circuit of a netlist file. A `FileError` lists all its mistakes."""
-    return parse(read_text(path, LARGEST_FILE), os.fspath(path))
+    return parse("".join(read_text(path, LARGEST_FILE, LARGEST_FILE + 1)), os.fspath(path))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from .._c import lib
 from ..catalog import ComponentType, find_type
 from ..errors import Error, Place
 from .constants import Constants
@@ -11,7 +12,7 @@ from .statements import Statement
 FORM = "Type label (parameters) {nodes}"
 HEAD = re.compile(r"(\w+) ([^\s(){}]+) ?")
 NAMED = re.compile(r"(\w+(?:\[\d+\])?) ?= ?(.*)")
-SIGNAL = re.compile(r"\w+_\w+(?:\[\d+\])?")
+SIGNAL = re.compile(r"(?=\w+?_\w)\w+(?:\[\d+\])?")
 SECOND_COMPONENT = re.compile(r"[;, ]*(\w+) \w+ ?\(.*\) ?\{")
 SPICE = re.compile(r"\.[a-z]+\b|[RLCVIDQMXEFGHKS]\w* \w+ \w+( [^{]*)?$", re.I)
 
@@ -35,7 +36,7 @@ def _not_a_component(text: str) -> Error:
         kind = find_type(first)
     except Error as unknown:
         if "{" in text and "(" in text:
-            return Error(f"{unknown}") if first else Error(f"a component is written {FORM}")
+            return unknown if first else Error(f"a component is written {FORM}")
         if SPICE.match(text) and (text[0] == "." or re.search(r"\d", text)):
             return Error(f"this looks like SPICE, which ortis does not read: a component is written {FORM}")
         return Error(f"this is no component, which is written {FORM}; start a title or a comment with %")
@@ -66,6 +67,8 @@ def split(statement: Statement) -> Line:
     if not head or text[head.end() : head.end() + 1] not in ("(", "{"):
         raise _not_a_component(text)
     kind, label = find_type(head[1]), head[2]
+    if len(label) > lib.ORTIS_MAX_NAME:
+        raise Error(f"a label has at most {lib.ORTIS_MAX_NAME} characters")
     arguments, opened, rest = text[head.end() :].partition("{")
     nodes, closed, trailer = rest.partition("}")
     arguments = arguments.rstrip(" ;") or "()"
@@ -112,7 +115,7 @@ def read_arguments(line: Line, constants: Constants, has_step_directive: bool) -
             continue
         name, text = match.groups()
         row = kind.parameter(name)
-        if (row.name if row else name) in line.named | line.connections:
+        if (row and row.name in line.named) or name in line.connections:
             raise Error(f"{name} is given twice")
         if not row and SIGNAL.fullmatch(text) and text not in constants:
             line.connections[name] = text

@@ -3,7 +3,7 @@
 import math
 import re
 
-from ..errors import Error, FileError, Mistake, Place, suggest
+from ..errors import Error, FileError, Place, suggest
 from .numbers import Quantity, evaluate
 
 DEEPEST = 100
@@ -63,6 +63,6 @@ class Constants:
         except FileError as error:
             return error
         except Error as error:
-            return FileError([Mistake(place, f"{name}: {error}")])
+            return FileError.at(place, f"{name}: {error}")
         finally:
             self._pending.pop()

@@ -145,7 +145,7 @@ class Reader:
             with self.at(statement.place):
                 self.take(statement)
         if not self.lines and not self.mistakes:
-            raise FileError([Mistake(Place(self.file), "the netlist has no components")])
+            raise FileError.at(Place(self.file), "the netlist has no components")
         sound = []
         for line in self.lines:
             with self.at(line.place, f"{line.label}: "):

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..errors import Place
+from ..errors import FileError, Place
 
+MOST_LINES = 1_000_000
 SUPERSCRIPT = re.compile("[\u207a\u207b]?[\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+")
 # A soft hyphen is a minus sign that a PDF has mangled, unless it is inside a word.
 INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff\x1a]|(?<=[a-z])\u00ad(?=[a-z])")
@@ -34,7 +35,8 @@ class Statement:
 
 def plain(text: str) -> str:
     """The same text as a keyboard would give it."""
-    text = re.sub(r"\r{1,2}\n|\r", "\n", text)
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if text.isascii():
         return text.replace("\x1a", "")
     text = SUPERSCRIPT.sub(lambda power: f"^({power[0]})", INVISIBLE.sub("", text))
@@ -59,6 +61,8 @@ def _continues(previous: str, depth: int, line: str) -> bool:
 def statements(text: str, file: str) -> Iterator[Statement]:
     """A comment that is never closed shows as a zero byte."""
     text = plain(text)
+    if text.count("\n", 0, -1) >= MOST_LINES:
+        raise FileError.at(Place(file), f"a netlist has at most {MOST_LINES} lines", kind="limit")
     originals = text.split("\n")
     pieces, first, last, depth = list[str](), 0, 0, 0
 
