@@ -87,7 +87,8 @@ ORTIS_API const ortis_emitter *ortis_hardware_emitter(const ortis_hardware *hard
 /* The engine "fixed", "hls", "cycle" or "verilog", for ortis_simulation_create on the hardware's solver; for
  * another name, or failed hardware, one that fails to start. The first interprets the fixed-point step, the
  * next two need a C compiler and the last needs Verilator. The hardware must outlive the simulation. A value
- * that saturates ends a run with ORTIS_ERROR_OVERFLOW, its name and the time, until the next reset. */
+ * that saturates ends a run with ORTIS_ERROR_OVERFLOW, its name and the time, until the next reset.
+ * Only "fixed" saves and restores a state, and a restored run differs from an unbroken one by rounding. */
 ORTIS_API const ortis_engine *ortis_hardware_engine(const ortis_hardware *hardware, const char *name);
 
 ORTIS_END_DECLS

@@ -122,21 +122,11 @@ void ortis_hardware_require(ortis_scope *scope, const ortis_hardware *hardware, 
 
 static void emit_target(const ortis_ir *ir, ortis_writer *writer, void *user)
 {
-    const ortis_hardware_target *target = user;
+    const ortis_hardware_form *target = user;
     ortis_hardware_require(writer->scope, target->hardware, ir);
-    target->emit(writer, &target->hardware->design);
+    ortis_emit_form(writer, target->form, &target->hardware->design);
     ortis_writer_file(writer, "%s_report.txt", ir->name);
     ortis_writer_text(writer, "%s", target->hardware->report);
-}
-
-static void set_up_targets(ortis_hardware *h)
-{
-    static const char *const names[] = {"hls", "cycle", "verilog"};
-    static void (*const emitters[])(ortis_writer *, const ortis_design *) = {ortis_emit_hls, ortis_emit_cycle,
-                                                                             ortis_emit_verilog};
-    for (size_t k = 0; k < ORTIS_LENGTH(h->targets); k++)
-        h->targets[k] = (ortis_hardware_target){
-            {sizeof(ortis_emitter), names[k], emit_target, &h->targets[k]}, h, emitters[k]};
 }
 
 ortis_hardware *ortis_hardware_create(const ortis_solver *solver, const ortis_hardware_options *options)
@@ -146,8 +136,10 @@ ortis_hardware *ortis_hardware_create(const ortis_solver *solver, const ortis_ha
         return NULL;
     h->scope.error = solver->scope.error;
     h->ir = solver->ir;
-    set_up_targets(h);
-    ortis_hardware_set_up_engines(h);
+    for (ortis_form form = 0; form < ORTIS_FORM_COUNT; form++) {
+        ortis_emitter emitter = {sizeof emitter, ortis_form_name(form), emit_target, &h->forms[form]};
+        h->forms[form] = (ortis_hardware_form){ortis_form_engine(form), emitter, h, form};
+    }
     if (ortis_guard(&h->scope, design, &(request){h, options}) != ORTIS_OK)
         ortis_scope_close(&h->scope);
     return h;
@@ -197,8 +189,8 @@ const char *ortis_hardware_report(const ortis_hardware *hardware)
 
 const ortis_emitter *ortis_hardware_emitter(const ortis_hardware *hardware, const char *name)
 {
-    for (size_t k = 0; hardware && name && k < ORTIS_LENGTH(hardware->targets); k++)
-        if (!strcmp(hardware->targets[k].emitter.name, name))
-            return &hardware->targets[k].emitter;
+    for (ortis_form form = ORTIS_FORM_HLS; hardware && name && form < ORTIS_FORM_COUNT; form++)
+        if (!strcmp(ortis_form_name(form), name))
+            return &hardware->forms[form].emitter;
     return NULL;
 }

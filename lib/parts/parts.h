@@ -35,7 +35,7 @@ struct ortis_parts {
     const ortis_cpu_split *cpu;     /* one of these two is NULL */
     const ortis_hardware_split *hardware;
     ortis_parts_target targets[ORTIS_PARTS_OUTPUTS];
-    ortis_parts_runner runners[6];
+    ortis_parts_runner runners[ORTIS_FORM_COUNT + 2]; /* and then native and interpreter */
 };
 
 void ortis_parts_set_up_targets(ortis_parts *parts);

@@ -70,13 +70,10 @@ static void *open_hardware(ortis_scope *scope, const ortis_engine *engine, const
     const ortis_parts_runner *runner = (const ortis_parts_runner *)engine;
     require(scope, runner->parts, ir, engine->name, true);
     const ortis_hardware_split *split = runner->parts->hardware;
-    ortis_hardware *divided = ortis_copy(scope, split->hardware, 1, sizeof *divided);
-    ortis_hardware_form *form = &divided->forms[runner->form];
+    ortis_stand_in parts = {.sources = {write_sources, split}};
     if (runner->form == ORTIS_FORM_FIXED)
-        divided->design.schedule.step = ortis_hardware_split_rejoin(scope, split);
-    form->hardware = divided;
-    form->sources = (ortis_sources){write_sources, split};
-    return form->engine.open(scope, &form->engine, ir);
+        parts.step = ortis_hardware_split_rejoin(scope, split);
+    return ortis_hardware_open(scope, split->hardware, runner->form, parts);
 }
 
 void ortis_parts_set_up_targets(ortis_parts *parts)
@@ -86,11 +83,9 @@ void ortis_parts_set_up_targets(ortis_parts *parts)
         parts->targets[k] = (ortis_parts_target){
             {sizeof(ortis_emitter), names[k], emit, &parts->targets[k]}, parts, (ortis_parts_output)k};
 
-    ortis_hardware blank = {0};
     ortis_parts_runner *runner = parts->runners;
-    ortis_hardware_set_up_engines(&blank);
-    for (size_t k = 0; k < ORTIS_LENGTH(blank.forms); k++, runner++) {
-        *runner = (ortis_parts_runner){blank.forms[k].engine, parts, blank.forms[k].form};
+    for (ortis_form form = 0; form < ORTIS_FORM_COUNT; form++, runner++) {
+        *runner = (ortis_parts_runner){ortis_form_engine(form), parts, form};
         runner->engine.open = open_hardware;
     }
     runner[0] = (ortis_parts_runner){.engine = *ortis_engine_native(), .parts = parts};

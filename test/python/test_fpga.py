@@ -105,6 +105,38 @@ def test_the_four_engines_write_identical_files(command, tmp_path, monkeypatch):
     assert files.pop().count("\n") == 6001
 
 
+@pytest.mark.parametrize("name", ["inverter_trip", "dab", "llc"])
+def test_a_state_moves_between_fixed_point_and_double(name):
+    solver = ortis.load(CASES / f"{name}.netlist").compile()
+    phases = np.random.default_rng(1).integers(0, 2, len(solver.inputs))
+    rows = ((np.arange(3000)[:, None] // 170 + phases) % 2).astype(float)
+    right = solver.run(inputs=rows, engine="interpreter")
+    hardware = ortis.Hardware(solver, inputs=rows)
+    engines = [hardware.start(), solver.start("interpreter"), hardware.start(), hardware.start()]
+    state, got = engines[-1].save(), []
+    for k, stretch in enumerate(np.split(rows, 40)):
+        simulation = engines[k % len(engines)]
+        simulation.restore(state)
+        got.append(simulation.run(inputs=stretch).values)
+        state = simulation.save()
+    errors = np.sqrt(((np.vstack(got) - right.values) ** 2).mean(axis=0))
+    assert (errors <= 1e-4 * abs(right.values).max(axis=0).clip(1e-2)).all()
+
+
+def test_a_state_beyond_a_word_is_refused_and_changes_nothing():
+    solver = ortis.parse(RINGING).compile()
+    fixed, far = (
+        solver.start("fixed"),
+        ortis.parse(RINGING.replace("(100,", "(9000,")).compile().start("interpreter"),
+    )
+    far.run(200)
+    before = fixed.run(50).values
+    fixed.reset()
+    with pytest.raises(ortis.Error, match="outside its fixed-point range"):
+        fixed.restore(far.save())
+    assert (fixed.run(50).values == before).all()
+
+
 def test_an_overflow_fails_the_run_with_name_and_time(command):
     Path("ring.netlist").write_text(RINGING)
     words = ["simulate", "ring.netlist", "--steps", 400, "--engine", "fixed", "--output", "out.csv"]

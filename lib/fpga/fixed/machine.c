@@ -177,20 +177,35 @@ void ortis_fixed_machine_read(const ortis_fixed_machine *machine, int64_t *outpu
         outputs[k] = *at(machine, machine->f->outputs.at[k].value);
 }
 
+int64_t ortis_fixed_machine_value(const ortis_fixed_machine *machine, uint32_t value)
+{
+    return *at(machine, value);
+}
+
+int64_t *ortis_fixed_machine_registers(ortis_fixed_machine *machine)
+{
+    return machine->registers;
+}
+
+bool ortis_fixed_encode(const ortis_fixed *f, const ortis_fixed_signal *signal, double real, int64_t *integer)
+{
+    ortis_fixed_bounds bounds = ortis_fixed_bounds_of(f, signal->value);
+    if (bounds.is_bit) {
+        *integer = real != 0;
+        return true;
+    }
+    double units = round(ldexp(real, -signal->exponent));
+    bool fits = units >= (double)bounds.low && units <= (double)bounds.high;
+    *integer = fits ? (int64_t)units : units < 0 ? bounds.low : bounds.high;
+    return fits;
+}
+
 uint32_t ortis_fixed_encode_inputs(const ortis_fixed *f, const double *reals, int64_t *integers)
 {
     uint32_t first = ORTIS_NONE;
-    for (uint32_t k = 0; k < f->inputs.count; k++) {
-        ortis_fixed_bounds bounds = ortis_fixed_bounds_of(f, f->inputs.at[k].value);
-        if (bounds.is_bit) {
-            integers[k] = reals[k] != 0;
-            continue;
-        }
-        double units = round(ldexp(reals[k], -f->inputs.at[k].exponent));
-        bool fits = units >= (double)bounds.low && units <= (double)bounds.high;
-        integers[k] = fits ? (int64_t)units : units < 0 ? bounds.low : bounds.high;
-        first = !fits && first == ORTIS_NONE ? k : first;
-    }
+    for (uint32_t k = 0; k < f->inputs.count; k++)
+        if (!ortis_fixed_encode(f, &f->inputs.at[k], reals[k], &integers[k]) && first == ORTIS_NONE)
+            first = k;
     return first;
 }
 

@@ -13,8 +13,14 @@ void ortis_fixed_machine_reset(ortis_fixed_machine *machine);
 uint32_t ortis_fixed_machine_tick(ortis_fixed_machine *machine, const int64_t *inputs);
 /* The outputs of the latest tick. */
 void ortis_fixed_machine_read(const ortis_fixed_machine *machine, int64_t *outputs);
+/* Any value of that tick, and the registers after it, which may be set within their bounds. */
+int64_t ortis_fixed_machine_value(const ortis_fixed_machine *machine, uint32_t value);
+int64_t *ortis_fixed_machine_registers(ortis_fixed_machine *machine);
 
-/* Rounds a row of inputs to nearest. Returns the first that had to saturate, or ORTIS_NONE. */
+/* Rounds to nearest. False if the number had to saturate. */
+bool ortis_fixed_encode(const ortis_fixed *f, const ortis_fixed_signal *signal, double real,
+                        int64_t *integer);
+/* The same for a row of inputs. Returns the first that had to saturate, or ORTIS_NONE. */
 uint32_t ortis_fixed_encode_inputs(const ortis_fixed *f, const double *reals, int64_t *integers);
 void ortis_fixed_decode_outputs(const ortis_fixed *f, const int64_t *integers, double *reals);
 

@@ -3,7 +3,6 @@
 #include "fpga/quantize/quantize.h"
 #include "base/text.h"
 #include "fpga/fixed/machine.h"
-#include "fpga/size/retime.h"
 #include "numeric/statistics.h"
 #include <math.h>
 #include <string.h>
@@ -330,7 +329,7 @@ static void find_words(ortis_scope *scratch, void *context)
 ortis_quantized ortis_quantize(ortis_scope *scope, const ortis_ir *ir, const ortis_hardware_options *options)
 {
     search s = {.owner = scope, .options = options};
-    s.ir = s.sizing.ir = ortis_retime(scope, ir);
+    s.ir = s.sizing.ir = ortis_retime(scope, ir, &s.result.aheads);
     ortis_with_scratch(scope, find_words, &s);
     return s.result;
 }

@@ -3,11 +3,13 @@
 #define ORTIS_FPGA_QUANTIZE_QUANTIZE_H
 
 #include "fpga/lower/lower.h"
+#include "fpga/size/retime.h"
 #include <ortis/fpga.h>
 
 /* Errors are RMS shares of an output's scale. */
 typedef struct ortis_quantized {
     const ortis_fixed *fixed;
+    ortis_aheads aheads;
     double predicted, measured; /* over all outputs */
     double worst;
     double *errors, *scales; /* of each output */

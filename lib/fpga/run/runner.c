@@ -97,13 +97,11 @@ typedef struct loaded {
     void *machine;
 } loaded;
 
-static void emit_form(ortis_writer *writer, ortis_form form, const void *context)
+static void emit_without_bench(ortis_writer *writer, ortis_form form, const void *context)
 {
     ortis_design design = *(const ortis_design *)context;
     design.vector_count = 0;
-    (form == ORTIS_FORM_HLS     ? ortis_emit_hls
-     : form == ORTIS_FORM_CYCLE ? ortis_emit_cycle
-                                : ortis_emit_verilog)(writer, &design);
+    ortis_emit_form(writer, form, &design);
 }
 
 static void build(ortis_scope *scope, void *context)
@@ -164,15 +162,18 @@ static void read_interpreted(void *machine, int64_t *outputs)
     ortis_fixed_machine_read(machine, outputs);
 }
 
-ortis_runner ortis_runner_open(ortis_scope *scope, const ortis_design *design, ortis_form form,
-                               ortis_sources sources)
+ortis_runner ortis_runner_interpret(ortis_scope *scope, const ortis_fixed *step)
 {
-    if (form == ORTIS_FORM_FIXED)
-        return (ortis_runner){ortis_fixed_machine_create(scope, design->schedule.step), reset_interpreted,
-                              step_interpreted, read_interpreted};
+    return (ortis_runner){ortis_fixed_machine_create(scope, step), reset_interpreted, step_interpreted,
+                          read_interpreted};
+}
+
+ortis_runner ortis_runner_build(ortis_scope *scope, const ortis_design *design, ortis_form form,
+                                ortis_sources sources)
+{
     loaded *l = ORTIS_NEW(scope, loaded, 1);
     *l = (loaded){.owner = scope, .design = design, .form = form};
-    l->sources = sources.write ? sources : (ortis_sources){emit_form, design};
+    l->sources = sources.write ? sources : (ortis_sources){emit_without_bench, design};
     ortis_with_scratch(scope, build, l);
     l->machine = ortis_alloc(scope, 1, l->entry->size);
     if (l->entry->dispose)

@@ -4,8 +4,6 @@
 
 #include "fpga/emit/emit.h"
 
-typedef enum ortis_form { ORTIS_FORM_FIXED, ORTIS_FORM_HLS, ORTIS_FORM_CYCLE, ORTIS_FORM_VERILOG } ortis_form;
-
 /* Writes the sources of a form, in place of its emitter. Their top level has the design's name and ports. */
 typedef struct ortis_sources {
     void (*write)(ortis_writer *writer, ortis_form form, const void *context);
@@ -20,9 +18,11 @@ typedef struct ortis_runner {
     void (*read)(void *machine, int64_t *outputs);
 } ortis_runner;
 
-/* Builds and loads the form, which lasts until the scope closes. It needs a reset before its first step.
- * The sources may be all zero. */
-ortis_runner ortis_runner_open(ortis_scope *scope, const ortis_design *design, ortis_form form,
-                               ortis_sources sources);
+/* A runner lasts until the scope closes, and needs a reset before its first step. */
+/* Its machine is an ortis_fixed_machine. */
+ortis_runner ortis_runner_interpret(ortis_scope *scope, const ortis_fixed *step);
+/* Builds and loads a target. The sources may be all zero. */
+ortis_runner ortis_runner_build(ortis_scope *scope, const ortis_design *design, ortis_form form,
+                                ortis_sources sources);
 
 #endif

@@ -55,7 +55,8 @@ static const ortis_state *state_read_by(const ortis_ir *ir, uint32_t value)
 
 typedef struct advancing {
     const bool *factor;
-    ortis_indices sums, states; /* in the old IR and in the new one */
+    ortis_aheads *aheads;
+    ortis_indices sums, states; /* of those, in the new IR */
 } advancing;
 
 static uint32_t advance_sum(ortis_ir *to, const ortis_ir *from, uint32_t v, const uint32_t *map,
@@ -76,12 +77,13 @@ static uint32_t advance_sum(ortis_ir *to, const ortis_ir *from, uint32_t v, cons
     uint32_t state = ortis_ir_add_state(to, name, "", ORTIS_REAL, initial);
     ORTIS_PUSH(to->scope, a->sums, ortis_ir_remake(to, from, v, map));
     ORTIS_PUSH(to->scope, a->states, state);
+    ORTIS_PUSH(to->scope, *a->aheads, (ortis_ahead){name, v});
     return state;
 }
 
-static ortis_ir *advance_sums(ortis_scope *scope, const ortis_ir *ir)
+static ortis_ir *advance_sums(ortis_scope *scope, const ortis_ir *ir, ortis_aheads *aheads)
 {
-    advancing a = {.factor = find_factors(scope, ir)};
+    advancing a = {.factor = find_factors(scope, ir), .aheads = aheads};
     ortis_ir *to = ortis_ir_rewrite(scope, ir, advance_sum, &a);
     uint32_t *nexts = ortis_alloc_indices(scope, to->values.count);
     for (size_t k = 0; k < to->states.count; k++)
@@ -143,9 +145,9 @@ static uint32_t flatten_sum(ortis_ir *to, const ortis_ir *from, uint32_t v, cons
     return to->values.at[flat].arity <= limit ? flat : ORTIS_NONE;
 }
 
-ortis_ir *ortis_retime(ortis_scope *scope, const ortis_ir *ir)
+ortis_ir *ortis_retime(ortis_scope *scope, const ortis_ir *ir, ortis_aheads *aheads)
 {
     flattening f = {.scope = scope};
-    const ortis_ir *flat = ortis_ir_rewrite(scope, advance_sums(scope, ir), flatten_sum, &f);
+    const ortis_ir *flat = ortis_ir_rewrite(scope, advance_sums(scope, ir, aheads), flatten_sum, &f);
     return ortis_ir_rewrite(scope, flat, NULL, NULL);
 }

@@ -77,7 +77,7 @@ void ortis_hardware_split_emit(ortis_writer *w, const ortis_hardware_split *spli
         if (form == ORTIS_FORM_HLS)
             write_hls_part(w, &designs[p]);
         else
-            (form == ORTIS_FORM_CYCLE ? ortis_emit_cycle : ortis_emit_verilog)(w, &designs[p]);
+            ortis_emit_form(w, form, &designs[p]);
         top.parts[p] = ortis_printer_create(w, &designs[p]);
     }
     top.whole = ortis_printer_create(w, &whole);

@@ -1,26 +1,40 @@
 /* Runs the hardware's forms as engines, on rows of doubles. */
-#include "fpga/fixed/machine.h"
 #include "fpga/hardware.h"
+#include "fpga/run/states.h"
 #include <string.h>
 
 typedef struct machine {
     const ortis_fixed *step;
     ortis_runner runner;
+    ortis_state_bridge *bridge; /* of the interpreter alone */
     int64_t *inputs, *outputs;
+    bool has_stepped;
     uint32_t check; /* that has fired since the last reset, or ORTIS_NONE */
     uint64_t failed_step;
 } machine;
+
+void *ortis_hardware_open(ortis_scope *scope, const ortis_hardware *hardware, ortis_form form,
+                          ortis_stand_in stand_in)
+{
+    machine *m = ORTIS_NEW(scope, machine, 1);
+    m->step = stand_in.step ? stand_in.step : hardware->design.schedule.step;
+    m->inputs = ORTIS_NEW(scope, int64_t, m->step->inputs.count);
+    m->outputs = ORTIS_NEW(scope, int64_t, m->step->outputs.count);
+    if (form != ORTIS_FORM_FIXED) {
+        m->runner = ortis_runner_build(scope, &hardware->design, form, stand_in.sources);
+        return m;
+    }
+    m->runner = ortis_runner_interpret(scope, m->step);
+    m->bridge = ortis_state_bridge_create(scope, hardware->ir, &hardware->quantized.aheads, m->step,
+                                          m->runner.machine);
+    return m;
+}
 
 static void *open_form(ortis_scope *scope, const ortis_engine *engine, const ortis_ir *ir)
 {
     const ortis_hardware_form *form = (const ortis_hardware_form *)engine;
     ortis_hardware_require(scope, form->hardware, ir);
-    machine *m = ORTIS_NEW(scope, machine, 1);
-    m->step = form->hardware->design.schedule.step;
-    m->inputs = ORTIS_NEW(scope, int64_t, m->step->inputs.count);
-    m->outputs = ORTIS_NEW(scope, int64_t, m->step->outputs.count);
-    m->runner = ortis_runner_open(scope, &form->hardware->design, form->form, form->sources);
-    return m;
+    return ortis_hardware_open(scope, form->hardware, form->form, (ortis_stand_in){0});
 }
 
 static void advance(ortis_scope *scope, void *opened, uint64_t first, size_t steps, const double *inputs,
@@ -33,6 +47,7 @@ static void advance(ortis_scope *scope, void *opened, uint64_t first, size_t ste
         if (input != ORTIS_NONE)
             ortis_fixed_fail_input(scope, m->step, input, first + k);
         m->check = m->runner.step(m->runner.machine, m->inputs);
+        m->has_stepped = true;
         m->failed_step = first + k;
     }
     if (m->check != ORTIS_NONE)
@@ -41,25 +56,40 @@ static void advance(ortis_scope *scope, void *opened, uint64_t first, size_t ste
     ortis_fixed_decode_outputs(m->step, m->outputs, outputs);
 }
 
-static void reset(ortis_scope *scope, void *opened)
+static void save(ortis_scope *scope, void *opened, double *states)
 {
-    (void)scope;
     machine *m = opened;
-    m->runner.reset(m->runner.machine);
+    if (m->check != ORTIS_NONE)
+        ortis_fixed_fail_check(scope, m->step, m->check, m->failed_step);
+    ortis_state_bridge_save(m->bridge, m->has_stepped, states);
+}
+
+/* With no states, the initial ones. */
+static void restore(ortis_scope *scope, void *opened, const double *states)
+{
+    machine *m = opened;
+    if (m->bridge)
+        ortis_state_bridge_restore(scope, m->bridge, states);
+    else
+        m->runner.reset(m->runner.machine);
+    m->has_stepped = false;
     m->check = ORTIS_NONE;
 }
 
-void ortis_hardware_set_up_engines(ortis_hardware *hardware)
+static void reset(ortis_scope *scope, void *opened)
 {
-    static const char *const names[] = {[ORTIS_FORM_FIXED] = "fixed",
-                                        [ORTIS_FORM_HLS] = "hls",
-                                        [ORTIS_FORM_CYCLE] = "cycle",
-                                        [ORTIS_FORM_VERILOG] = "verilog"};
-    for (size_t k = 0; k < ORTIS_LENGTH(hardware->forms); k++)
-        hardware->forms[k] =
-            (ortis_hardware_form){{.name = names[k], .open = open_form, .advance = advance, .reset = reset},
-                                  hardware,
-                                  .form = (ortis_form)k};
+    restore(scope, opened, NULL);
+}
+
+ortis_engine ortis_form_engine(ortis_form form)
+{
+    ortis_engine engine = {
+        .name = ortis_form_name(form), .open = open_form, .advance = advance, .reset = reset};
+    if (form == ORTIS_FORM_FIXED) {
+        engine.save = save;
+        engine.restore = restore;
+    }
+    return engine;
 }
 
 static void *open_unknown(ortis_scope *scope, const ortis_engine *engine, const ortis_ir *ir)
