@@ -31,6 +31,22 @@ static inline ortis_lane_set ortis_all_lanes(const ortis_assembler *a)
     return (1U << a->width) - 1;
 }
 
+/* What a lane of a shuffle holds. */
+static inline ortis_source ortis_picked(const ortis_assembler *a, uint32_t shuffle, int lane)
+{
+    const ortis_instruction *s = ortis_instruction_at(a, shuffle);
+    int pick = s->picks[lane];
+    return pick < 0 ? (ortis_source){ORTIS_NONE, 0}
+                    : (ortis_source){s->operands[pick >= a->width], pick & (a->width - 1)};
+}
+
+/* The shuffle or test of `vector` that was made before this one. */
+static inline uint32_t ortis_earlier_derived(const ortis_assembler *a, uint32_t vector, uint32_t derived)
+{
+    const ortis_instruction *d = ortis_instruction_at(a, derived);
+    return d->earlier[d->operands[0] != vector];
+}
+
 uint32_t ortis_assemble(ortis_assembler *a, ortis_vector_op op, uint32_t first, uint32_t second,
                         uint32_t third);
 uint32_t ortis_assemble_constant(ortis_assembler *a, ortis_type type, const double *lanes);
@@ -44,10 +60,6 @@ uint32_t ortis_assemble_fill(ortis_assembler *a, uint32_t vector, ortis_lane_set
 /* Where a value is, in `lane` if there is a choice. For a gate, that is the word of the inputs that holds its
  * byte. */
 ortis_source ortis_locate(ortis_assembler *a, uint32_t value, int lane);
-/* What a lane of a shuffle holds. */
-ortis_source ortis_picked(const ortis_assembler *a, uint32_t shuffle, int lane);
-/* The shuffle or test of `vector` that was made before this one. */
-uint32_t ortis_earlier_derived(const ortis_assembler *a, uint32_t vector, uint32_t derived);
 /* A vector with the wanted lanes, by the fewest new instructions. At least one lane must be wanted. */
 uint32_t ortis_arrange(ortis_assembler *a, const ortis_source *wanted);
 /* The same for values of the IR, constants and gates included. */

@@ -2,8 +2,6 @@
 #include "schedule/assembler.h"
 #include <string.h>
 
-enum { WORD = sizeof(double) };
-
 /* Only the latest shuffles of a vector are tried, which bounds the time. */
 enum { LOOK_BACK = 32 };
 
@@ -11,7 +9,7 @@ static uint32_t splat(ortis_assembler *a, ortis_area area, ortis_type type, uint
 {
     uint32_t *known = &a->splats[area == ORTIS_INPUTS][2 * word + type];
     if (*known == ORTIS_NONE)
-        *known = ortis_assemble_access(a, ORTIS_V_SPLAT, type, area, word * WORD, 0);
+        *known = ortis_assemble_access(a, ORTIS_V_SPLAT, type, area, word * ORTIS_WORD, 0);
     return *known;
 }
 
@@ -22,22 +20,14 @@ ortis_source ortis_locate(ortis_assembler *a, uint32_t value, int lane)
     if (v->op != ORTIS_OP_INPUT)
         return (ortis_source){a->vectors[a->layout->place[value] / width],
                               (int)(a->layout->place[value] % width)};
-    uint32_t word = a->layout->input_offset[v->index] / WORD,
+    uint32_t word = a->layout->input_offset[v->index] / ORTIS_WORD,
              *load = &a->input_loads[word / width * 2 + v->type];
     /* What follows the numbers need not be finite, so the last few are read one by one. */
     if (v->type == ORTIS_REAL && word >= a->layout->real_inputs / width * width)
         return (ortis_source){splat(a, ORTIS_INPUTS, ORTIS_REAL, word), lane};
     if (*load == ORTIS_NONE)
-        *load = ortis_assemble_access(a, ORTIS_V_LOAD, v->type, ORTIS_INPUTS, word / width * width * WORD, 0);
+        *load = ortis_assemble_access(a, ORTIS_V_LOAD, v->type, ORTIS_INPUTS, word / width * width * ORTIS_WORD, 0);
     return (ortis_source){*load, (int)(word % width)};
-}
-
-ortis_source ortis_picked(const ortis_assembler *a, uint32_t shuffle, int lane)
-{
-    const ortis_instruction *s = ortis_instruction_at(a, shuffle);
-    int pick = s->picks[lane];
-    return pick < 0 ? (ortis_source){ORTIS_NONE, 0}
-                    : (ortis_source){s->operands[pick >= a->width], pick & (a->width - 1)};
 }
 
 int ortis_blend_of(const ortis_instruction *shuffle, int width)
@@ -61,12 +51,6 @@ int ortis_slide_of(const ortis_instruction *shuffle, int width)
         slide = shuffle->picks[lane] >= 0 ? distance : slide;
     }
     return slide;
-}
-
-uint32_t ortis_earlier_derived(const ortis_assembler *a, uint32_t vector, uint32_t derived)
-{
-    const ortis_instruction *d = ortis_instruction_at(a, derived);
-    return d->earlier[d->operands[0] != vector];
 }
 
 static uint32_t derive(ortis_assembler *a, ortis_vector_op op, uint32_t first, uint32_t second)
@@ -133,7 +117,7 @@ uint32_t ortis_arrange(ortis_assembler *a, const ortis_source *wanted)
     }
     const ortis_instruction *origin = ortis_instruction_at(a, first.vector);
     if (one_word && origin->op == ORTIS_V_LOAD && (!aligned || origin->area == ORTIS_INPUTS))
-        return splat(a, origin->area, origin->type, origin->offset / WORD + (uint32_t)first.lane);
+        return splat(a, origin->area, origin->type, origin->offset / ORTIS_WORD + (uint32_t)first.lane);
     if (aligned)
         return first.vector;
     uint32_t merged = shuffle(a, first.vector, second == ORTIS_NONE ? first.vector : second, pair);
@@ -177,7 +161,7 @@ uint32_t ortis_gather(ortis_assembler *a, const uint32_t *values)
         } else if (v && v->op == ORTIS_OP_INPUT && v->type == ORTIS_BIT) {
             gates |= 1U << lane;
             words[lane] = ortis_locate(a, values[lane], lane);
-            bytes[lane] = a->layout->input_offset[v->index] % WORD;
+            bytes[lane] = a->layout->input_offset[v->index] % ORTIS_WORD;
         } else if (v) {
             wanted[lane] = ortis_locate(a, values[lane], lane);
         }

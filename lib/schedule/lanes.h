@@ -10,7 +10,7 @@
 #include "ir/ir.h"
 
 /* Memory is laid out for the widest vectors. Narrower ones work on parts of a pack. */
-enum { ORTIS_LANES = 8 };
+enum { ORTIS_LANES = 8, ORTIS_WORD = sizeof(double) };
 
 /* A sum with more terms than this says nothing about which values are neighbours. */
 enum { ORTIS_WIDE_SUM = 48 };

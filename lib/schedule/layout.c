@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "schedule/lanes.h"
 
-enum { WORD = sizeof(double), VECTOR = ORTIS_LANES * WORD };
+enum { VECTOR = ORTIS_LANES * ORTIS_WORD };
 
 static size_t round_up(size_t size, size_t unit)
 {
@@ -11,7 +11,7 @@ static size_t round_up(size_t size, size_t unit)
 
 static size_t size_of(ortis_type type)
 {
-    return type == ORTIS_BIT ? 1 : WORD;
+    return type == ORTIS_BIT ? 1 : ORTIS_WORD;
 }
 
 static uint32_t add_pack(ortis_scope *scope, ortis_packs *packs, uint32_t group, uint32_t rank)
@@ -75,14 +75,14 @@ static void lay_out_inputs(ortis_scope *scope, ortis_layout *layout, const ortis
     for (size_t k = 0; k < ir->inputs.count; k++) {
         const ortis_port *port = &ir->inputs.at[order[k]];
         if (!ortis_continues_array(&ir->inputs, order[k])) {
-            field = port->type == ORTIS_BIT && port->length >= WORD ? round_up(size, WORD) : size;
+            field = port->type == ORTIS_BIT && port->length >= ORTIS_WORD ? round_up(size, ORTIS_WORD) : size;
             size = field + (port->length ? port->length : 1) * size_of(port->type);
         }
         layout->real_inputs += port->type == ORTIS_REAL;
         layout->input_offset[order[k]] = (uint32_t)(field + port->index * size_of(port->type));
     }
     /* One word is always read by itself; more may be read as whole vectors. */
-    layout->input_size = size <= WORD ? WORD : round_up(size, VECTOR);
+    layout->input_size = size <= ORTIS_WORD ? ORTIS_WORD : round_up(size, VECTOR);
 }
 
 typedef struct output_plan {
@@ -90,6 +90,7 @@ typedef struct output_plan {
     ortis_layout *layout;
     ortis_type type;
     uint32_t *store_of_pack, *next_store; /* a pack needs several if two outputs are one value */
+    uint32_t *latest_store;               /* for each lane of each pack */
     uint32_t loose_store, loose_lane;
 } output_plan;
 
@@ -112,12 +113,12 @@ static uint32_t seat_scalar(output_plan *plan, uint32_t value)
             plan->loose_store = add_store(plan);
         return plan->loose_store * ORTIS_LANES + plan->loose_lane++ % ORTIS_LANES;
     }
-    uint32_t *store = &plan->store_of_pack[place / ORTIS_LANES], lane = place % ORTIS_LANES;
-    while (*store != ORTIS_NONE && plan->layout->stores.at[*store].values[lane] != ORTIS_NONE)
-        store = &plan->next_store[*store];
+    uint32_t *latest = &plan->latest_store[place];
+    uint32_t *store = *latest == ORTIS_NONE ? &plan->store_of_pack[place / ORTIS_LANES] : &plan->next_store[*latest];
     if (*store == ORTIS_NONE)
         *store = add_store(plan);
-    return *store * ORTIS_LANES + lane;
+    *latest = *store;
+    return *store * ORTIS_LANES + place % ORTIS_LANES;
 }
 
 static void lay_out_outputs(ortis_scope *scope, ortis_layout *layout, ortis_type type)
@@ -128,6 +129,7 @@ static void lay_out_outputs(ortis_scope *scope, ortis_layout *layout, ortis_type
     for (size_t k = 0; k < outputs->count; k++)
         most_stores += ortis_continues_array(outputs, k) ? 0 : 1 + outputs->at[k].length / ORTIS_LANES;
     plan.store_of_pack = ortis_alloc_indices(scope, layout->packs.count);
+    plan.latest_store = ortis_alloc_indices(scope, layout->packs.count * ORTIS_LANES);
     plan.next_store = ortis_alloc_indices(scope, most_stores);
 
     size_t array_seat = 0;

@@ -3,6 +3,7 @@ sources += files(
   'assembler.c',
   'blocks.c',
   'clusters.c',
+  'cover.c',
   'cycles.c',
   'gather.c',
   'layout.c',
@@ -12,5 +13,6 @@ sources += files(
   'roles.c',
   'search.c',
   'sums.c',
+  'terms.c',
   'vectorize.c',
 )

@@ -2,8 +2,6 @@
 #include "base/sort.h"
 #include "schedule/assembler.h"
 
-enum { WORD = sizeof(double) };
-
 /* The lanes in use, and a value from one of them. */
 static ortis_lane_set find_live(const ortis_assembler *a, const uint32_t *values, const ortis_value **sample)
 {
@@ -61,7 +59,7 @@ static uint32_t assemble_part(ortis_assembler *a, const ortis_pack *pack, uint32
     if (sample->op != ORTIS_OP_STATE)
         return assemble_operation(a, values, sample, live);
     uint32_t load = ortis_assemble_access(a, ORTIS_V_LOAD, sample->type, ORTIS_STATES,
-                                          pack->offset + first_lane * WORD, 0);
+                                          pack->offset + first_lane * ORTIS_WORD, 0);
     ortis_instruction *loaded = ortis_instruction_at(a, load);
     *(ortis_accumulates(a->layout->ir, sample) ? &loaded->known : &loaded->loose) =
         ortis_all_lanes(a) & ~live;
@@ -96,7 +94,7 @@ static void assemble_store(ortis_assembler *a, const ortis_pack *pack, uint32_t 
     bool flags = area == ORTIS_OUTPUTS && sample->type == ORTIS_BIT;
     ortis_instruction *store = ortis_instruction_at(
         a, ortis_assemble_access(a, flags ? ORTIS_V_FLAGS : ORTIS_V_STORE, sample->type, area,
-                                 pack->offset + first_lane * (flags ? 1 : WORD), vector));
+                                 pack->offset + first_lane * (flags ? 1 : ORTIS_WORD), vector));
     store->group = pack->group;
     store->rank = pack->rank;
 }
@@ -107,9 +105,9 @@ ortis_program ortis_vectorize(ortis_scope *scope, const ortis_layout *layout, in
     uint32_t step = (uint32_t)width;
     ortis_assembler a = {.scope = scope, .layout = layout, .program.width = width, .width = width};
     a.vectors = ortis_alloc_indices(scope, packs->count * ORTIS_LANES / step);
-    a.input_loads = ortis_alloc_indices(scope, 2 * layout->input_size / WORD);
-    a.splats[0] = ortis_alloc_indices(scope, 2 * layout->state_size / WORD);
-    a.splats[1] = ortis_alloc_indices(scope, 2 * layout->input_size / WORD);
+    a.input_loads = ortis_alloc_indices(scope, 2 * layout->input_size / ORTIS_WORD);
+    a.splats[0] = ortis_alloc_indices(scope, 2 * layout->state_size / ORTIS_WORD);
+    a.splats[1] = ortis_alloc_indices(scope, 2 * layout->input_size / ORTIS_WORD);
     a.accumulated = ortis_alloc_indices(scope, layout->ir->values.count);
     for (size_t k = 0; k < layout->ir->states.count; k++) {
         const ortis_state *state = &layout->ir->states.at[k];

@@ -1,0 +1,89 @@
+/* Adds terms up, in the order in which they are ready. */
+#include "schedule/terms.h"
+#include <stdlib.h>
+
+static uint32_t ready_at(const ortis_assembler *a, uint32_t vector)
+{
+    return vector == ORTIS_NONE ? 0 : ortis_instruction_at(a, vector)->ready;
+}
+
+/* One weight for all lanes can stay in a register. It will do if the lanes that the term leaves out are zero,
+ * or are empty and may hold anything. */
+static bool spread(const ortis_assembler *a, const ortis_vector_term *t, uint32_t x, ortis_lane_set live, double *uniform)
+{
+    ortis_lane_set harmless =
+        ortis_zero_lanes(a, x) | (t->any_empty_lanes ? ~live & ~ortis_instruction_at(a, x)->loose : 0);
+    double weight = 0;
+    for (int lane = 0; lane < a->width; lane++) {
+        if (t->lanes >> lane & 1 ? weight != 0 && t->weights[lane] != weight : !(harmless >> lane & 1))
+            return false;
+        weight = t->lanes >> lane & 1 ? t->weights[lane] : weight;
+    }
+    for (int lane = 0; lane < a->width; lane++)
+        uniform[lane] = weight;
+    return true;
+}
+
+/* Adds a term to `sum`, which may be ORTIS_NONE. Only the lanes `live` matter. */
+static uint32_t add_term(ortis_assembler *a, uint32_t sum, const ortis_vector_term *t, ortis_lane_set live, bool urgent)
+{
+    uint32_t x = t->vector;
+    if (ortis_instruction_at(a, x)->wild)
+        x = ortis_assemble_fill(a, x, t->lanes, 0);
+    bool plus = !(live & ~t->lanes & ~ortis_zero_lanes(a, x)), minus = plus && sum != ORTIS_NONE;
+    for (int lane = 0; lane < a->width; lane++) {
+        plus = plus && (!(t->lanes >> lane & 1) || t->weights[lane] == 1);
+        minus = minus && (!(t->lanes >> lane & 1) || t->weights[lane] == -1);
+    }
+    if (plus || minus)
+        return sum == ORTIS_NONE ? x : ortis_assemble(a, plus ? ORTIS_V_ADD : ORTIS_V_SUBTRACT, sum, x, 0);
+    double uniform[ORTIS_LANES] = {0};
+    uint32_t weights =
+        ortis_assemble_constant(a, ORTIS_REAL, spread(a, t, x, live, uniform) ? uniform : t->weights);
+    /* If the sum is the later of the two, a product made beside it and then added is done sooner. */
+    bool apart = urgent && a->layout->goal == ORTIS_SHORTEST_CHAIN && ready_at(a, sum) > ready_at(a, x) + 1;
+    if (sum != ORTIS_NONE && !apart)
+        return ortis_assemble(a, ORTIS_V_FUSED, weights, x, sum);
+    uint32_t product = ortis_assemble(a, ORTIS_V_MULTIPLY, weights, x, 0);
+    return sum == ORTIS_NONE ? product : ortis_assemble(a, ORTIS_V_ADD, sum, product, 0);
+}
+
+static int by_readiness(const void *left, const void *right)
+{
+    const ortis_vector_term *p = left, *q = right;
+    if (p->comes_last != q->comes_last)
+        return p->comes_last - q->comes_last;
+    return p->ready != q->ready ? (p->ready < q->ready ? -1 : 1) : (p->position < q->position ? -1 : 1);
+}
+
+/* Late terms come last. Where a chain of terms would keep them waiting, a second chain runs beside it. */
+uint32_t ortis_add_terms(ortis_assembler *a, uint32_t seed, ortis_vector_terms *list, ortis_lane_set live)
+{
+    enum { WORTH_A_CHAIN = 7 };
+    uint32_t latest = 0;
+    for (uint32_t k = 0; k < list->count; k++) {
+        list->at[k].ready = ready_at(a, list->at[k].vector);
+        list->at[k].position = k;
+        latest = list->at[k].ready > latest ? list->at[k].ready : latest;
+    }
+    if (list->count > 1)
+        qsort(list->at, list->count, sizeof(ortis_vector_term), by_readiness);
+    uint32_t chains[2] = {seed, ORTIS_NONE};
+    for (size_t k = 0; k < list->count; k++) {
+        const ortis_vector_term *t = &list->at[k];
+        uint32_t step = ortis_vector_latency(ORTIS_V_FUSED), left = (uint32_t)(list->count - k);
+        bool behind = a->layout->goal == ORTIS_FEWEST_OPERATIONS && left >= WORTH_A_CHAIN &&
+                      chains[0] != ORTIS_NONE && ready_at(a, chains[0]) + left * step > latest + 3 * step;
+        bool second = (behind || chains[1] != ORTIS_NONE) && ready_at(a, chains[1]) < ready_at(a, chains[0]);
+        if (chains[1] != ORTIS_NONE && left == 1 &&
+            (t->comes_last || t->ready >= ready_at(a, chains[!second]))) {
+            chains[0] = ortis_assemble(a, ORTIS_V_ADD, chains[0], chains[1], 0);
+            chains[1] = ORTIS_NONE;
+            second = false;
+        }
+        chains[second] = add_term(a, chains[second], t, live, t->ready + step > latest);
+    }
+    ortis_free(list->at);
+    return chains[1] == ORTIS_NONE ? chains[0] : ortis_assemble(a, ORTIS_V_ADD, chains[0], chains[1], 0);
+}
+
