@@ -32,50 +32,66 @@ typedef struct annealer {
     const ortis_clusters *clusters;
     const uint32_t *slot;
     ORTIS_LIST(link) links;
-    ortis_graph links_of; /* from each cluster to its links, which are numbered after the clusters */
+    link *links_of;       /* each cluster in turn: those that it is an end of */
+    uint32_t *first_link; /* in that list, for each cluster */
     bundle *bundles;
     uint32_t bundle_bits;
     uint8_t *pack_sizes;
     uint8_t *moves; /* the users of each move of a value to another lane, which one shuffle serves */
-    long cost;
 } annealer;
 
-/* A clash of bundles can count past the last price; the last step then repeats. */
-static int count_in(uint8_t *counter, int change, prices table)
+/* A change of the cost, with the counters that it has changed, so that it can be undone without the work. */
+typedef struct tally {
+    int cost;
+    uint8_t **counted;
+} tally;
+
+/* Returns the lower of the counts before and after. */
+static inline int count(tally *t, uint8_t *counter, int change)
 {
-    int lower = change > 0 ? (*counter)++ : --*counter;
-    lower = lower < ORTIS_LANES ? lower : ORTIS_LANES - 1;
-    return change * (table[lower + 1] - table[lower]);
+    *t->counted++ = counter;
+    return change > 0 ? (*counter)++ : --*counter;
 }
 
-static inline void count_link(annealer *a, const link *l, int change)
+/* A clash of bundles can count past the last price; the last step then repeats. */
+static inline void charge(tally *t, uint8_t *counter, int change, prices table)
+{
+    int lower = count(t, counter, change);
+    lower = lower < ORTIS_LANES ? lower : ORTIS_LANES - 1;
+    t->cost += change * (table[lower + 1] - table[lower]);
+}
+
+enum { COUNTERS_A_LINK = 4 };
+
+static inline tally count_link(const annealer *a, tally t, const link *l, int change)
 {
     uint32_t to = a->slot[l->user], from = a->slot[l->source], distance = (from - to) % ORTIS_LANES;
     uint32_t hash = (l->kind + to / ORTIS_LANES * 0x85ebca6bU + from / ORTIS_LANES * 0xc2b2ae35U);
     bundle *b = &a->bundles[(hash ^ hash >> 15) * 0x9e3779b1U >> (32 - a->bundle_bits)];
     if (distance == 0) {
-        a->cost += count_in(&b->by_distance[0], change, l->in_sum ? ALIGNED_TERM : ALIGNED_OPERAND);
-        return;
+        charge(&t, &b->by_distance[0], change, l->in_sum ? ALIGNED_TERM : ALIGNED_OPERAND);
+        return t;
     }
     uint8_t *move =
         &a->moves[(l->source_kind + from * ORTIS_LANES + distance) * 0x9e3779b1U >> (30 - a->bundle_bits)];
-    a->cost += (change > 0 ? (*move)++ : --*move) ? 0 : change * MOVE;
-    uint8_t *lane = &b->by_lane[to % ORTIS_LANES];
-    uint8_t layer = change > 0 ? (*lane)++ : --*lane;
-    a->cost +=
-        count_in(&b->by_layer[layer % ORTIS_LANES], change, l->in_sum ? SHUFFLED_TERM : SHUFFLED_OPERAND);
-    a->cost += count_in(&b->by_distance[distance], change, DISTANCE);
+    t.cost += (count(&t, move, change) == 0) * change * MOVE;
+    int layer = count(&t, &b->by_lane[to % ORTIS_LANES], change) % ORTIS_LANES;
+    charge(&t, &b->by_layer[layer], change, l->in_sum ? SHUFFLED_TERM : SHUFFLED_OPERAND);
+    charge(&t, &b->by_distance[distance], change, DISTANCE);
+    return t;
 }
 
-static void count_packs(annealer *a, uint32_t cluster, int change)
+static inline tally count_packs(const annealer *a, tally t, uint32_t cluster, int change)
 {
     const ortis_clusters *c = a->clusters;
     uint8_t *sizes = a->pack_sizes + a->slot[cluster] / ORTIS_LANES * c->role_count;
     for (uint32_t k = c->start[cluster]; k < c->start[cluster + 1]; k++)
-        a->cost += count_in(&sizes[c->role[c->members[k]]], change, PACK);
+        charge(&t, &sizes[c->role[c->members[k]]], change, PACK);
+    return t;
 }
 
-static inline void count_move(annealer *a, const ortis_move *move, int change)
+/* Counts the moved clusters out or in, and stops once the cost is above the limit. */
+static inline tally count_move(const annealer *a, tally t, const ortis_move *move, int change, int limit)
 {
     const uint32_t *moved = move->clusters;
     bool same_packs =
@@ -83,13 +99,29 @@ static inline void count_move(annealer *a, const ortis_move *move, int change)
         (moved[1] != ORTIS_NONE && a->clusters->shape[moved[0]] == a->clusters->shape[moved[1]]);
     for (int side = 0; side < 2 && moved[side] != ORTIS_NONE; side++) {
         if (!same_packs)
-            count_packs(a, moved[side], change);
-        for (uint32_t k = a->links_of.start[moved[side]]; k < a->links_of.start[moved[side] + 1]; k++) {
-            const link *l = &a->links.at[a->links_of.neighbours[k] - a->clusters->count];
+            t = count_packs(a, t, moved[side], change);
+        const link *l = a->links_of + a->first_link[moved[side]],
+                   *end = a->links_of + a->first_link[moved[side] + 1];
+        for (; l < end && t.cost <= limit; l++)
             if (side == 0 || (l->user != moved[0] && l->source != moved[0]))
-                count_link(a, l, change);
-        }
+                t = count_link(a, t, l, change);
     }
+    return t;
+}
+
+static void try_move(const annealer *a, ortis_mover *mover, const ortis_move *move, int limit,
+                     uint8_t **journal)
+{
+    tally out = count_move(a, (tally){0, journal}, move, -1, limit);
+    ortis_mover_exchange(mover, move);
+    tally in = count_move(a, out, move, 1, limit);
+    if (in.cost <= limit)
+        return;
+    ortis_mover_exchange(mover, move);
+    while (in.counted > out.counted)
+        --**--in.counted;
+    while (out.counted > journal)
+        ++**--out.counted;
 }
 
 static void find_links(ortis_scope *scope, annealer *a)
@@ -113,13 +145,17 @@ static void find_links(ortis_scope *scope, annealer *a)
                 ORTIS_PUSH(scope, ends, (ortis_edge){l.source, vertex});
         }
     }
-    a->links_of = ortis_graph_create(scope, c->count + a->links.count, &ends);
+    ortis_graph graph = ortis_graph_create(scope, c->count + a->links.count, &ends);
+    a->first_link = graph.start;
+    a->links_of = ORTIS_NEW(scope, link, ends.count);
+    for (size_t k = 0; k < ends.count; k++)
+        a->links_of[k] = a->links.at[graph.neighbours[k] - c->count];
 }
 
 void ortis_anneal(ortis_scope *scope, const ortis_clusters *clusters, ortis_placement *placement,
                   size_t effort, double temperature, uint64_t seed)
 {
-    const double final_temperature = 12;
+    const double final_temperature = 15;
     annealer a = {.clusters = clusters, .slot = placement->slot, .bundle_bits = 12};
     find_links(scope, &a);
     while ((size_t)1 << a.bundle_bits < 8 * a.links.count)
@@ -127,25 +163,19 @@ void ortis_anneal(ortis_scope *scope, const ortis_clusters *clusters, ortis_plac
     a.bundles = ORTIS_NEW(scope, bundle, (size_t)1 << a.bundle_bits);
     a.moves = ORTIS_NEW(scope, uint8_t, (size_t)4 << a.bundle_bits);
     a.pack_sizes = ORTIS_NEW(scope, uint8_t, placement->group_count * clusters->role_count);
+    uint8_t **journal =
+        ORTIS_NEW(scope, uint8_t *, 2 * (COUNTERS_A_LINK * a.links.count + clusters->ir->values.count));
     for (size_t k = 0; k < a.links.count; k++)
-        count_link(&a, &a.links.at[k], 1);
+        count_link(&a, (tally){0, journal}, &a.links.at[k], 1);
     for (uint32_t c = 0; c < clusters->count; c++)
-        count_packs(&a, c, 1);
+        count_packs(&a, (tally){0, journal}, c, 1);
 
     ortis_mover *mover = ortis_mover_create(scope, clusters, placement, seed);
     size_t moves = effort / (1 + 2 * a.links.count / (clusters->count + 1));
     for (size_t k = 0; k < moves; k++) {
+        double now = temperature + (final_temperature - temperature) * (double)k / (double)moves;
         ortis_move move;
-        long before = a.cost;
-        if (!ortis_mover_propose(mover, &move))
-            continue;
-        for (int undoing = 0; undoing < 2; undoing++) {
-            count_move(&a, &move, -1);
-            ortis_mover_exchange(mover, &move);
-            count_move(&a, &move, 1);
-            double now = temperature + (final_temperature - temperature) * (double)k / (double)moves;
-            if (!undoing && ortis_mover_accepts(mover, (double)(a.cost - before), now))
-                break;
-        }
+        if (ortis_mover_propose(mover, &move))
+            try_move(&a, mover, &move, (int)ortis_mover_tolerance(mover, now), journal);
     }
 }

@@ -1,4 +1,5 @@
-/* Covers the addends of a vector of sums by terms, greedily: each time by the term that takes most for its cost. */
+/* Covers the addends of a vector of sums by terms, greedily: each time by the term that takes most for its
+ * cost. */
 #include "schedule/terms.h"
 #include <string.h>
 
@@ -38,8 +39,8 @@ static int lowest_lane(ortis_lane_set lanes)
     return lane;
 }
 
-/* An addend from the vector: the one in the lane `preferred`, or else one that needs a shuffle anyway, or else
- * any. */
+/* An addend from the vector: the one in the lane `preferred`, or else one that needs a shuffle anyway, or
+ * else any. */
 static ortis_source any_from(const cover *c, int lane, uint32_t vector, ortis_lane_set preferred)
 {
     ortis_lane_set lanes = *needed(c, lane, vector), moved = lanes & ~(1U << lane);
@@ -86,7 +87,8 @@ static void consider_existing(cover *c, uint32_t vector)
     }
 }
 
-/* The distance by which most addends from the vector move. Like distances make shuffles that others can share. */
+/* The distance by which most addends from the vector move. Like distances make shuffles that others can
+ * share. */
 static int usual_distance(const cover *c, uint32_t vector)
 {
     int usual = 0, most = -1, width = c->a->width;
@@ -106,7 +108,8 @@ static void consider_pair(cover *c, const candidate *alone, uint32_t second, int
     /* Four lanes are AVX2, which takes up to three instructions to shuffle two vectors. */
     double cost = c->a->width == 4 ? 2.3 : 1.75, coverage = alone->coverage;
     for (int lane = 0; lane < c->a->width; lane++)
-        coverage += c->urgency[lane] * ((alone->taken[lane].vector == ORTIS_NONE) & (*needed(c, lane, second) != 0));
+        coverage +=
+            c->urgency[lane] * ((alone->taken[lane].vector == ORTIS_NONE) & (*needed(c, lane, second) != 0));
     if (coverage / cost <= c->worth)
         return;
     candidate both = *alone;
@@ -162,7 +165,7 @@ static ortis_vector_term take_best(cover *c)
             at++;
         term.weights[lane] = row->at[at].weight;
         term.lanes |= 1U << lane;
-        *needed(c, lane, taken.vector) &= (uint8_t)~(1U << taken.lane);
+        *needed(c, lane, taken.vector) &= (uint8_t) ~(1U << taken.lane);
         /* Terms come from the start of a row, so the gap closes from there. */
         memmove(row->at + 1, row->at, at * sizeof *row->at);
         row->at++;
@@ -179,7 +182,8 @@ ortis_vector_terms ortis_cover(ortis_assembler *a, ortis_addends *rows)
     cover c = {.a = a, .rows = rows};
     for (int lane = 0; lane < a->width; lane++)
         for (size_t k = 0; k < rows[lane].count; k++)
-            *needed(&c, lane, rows[lane].at[k].source.vector) |= (uint8_t)(1U << rows[lane].at[k].source.lane);
+            *needed(&c, lane, rows[lane].at[k].source.vector) |=
+                (uint8_t)(1U << rows[lane].at[k].source.lane);
     for (list_vectors(&c, &vectors); vectors.count; list_vectors(&c, &vectors)) {
         c.all = c.worth = 0;
         for (int lane = 0; lane < a->width; lane++)

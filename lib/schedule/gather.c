@@ -26,7 +26,8 @@ ortis_source ortis_locate(ortis_assembler *a, uint32_t value, int lane)
     if (v->type == ORTIS_REAL && word >= a->layout->real_inputs / width * width)
         return (ortis_source){splat(a, ORTIS_INPUTS, ORTIS_REAL, word), lane};
     if (*load == ORTIS_NONE)
-        *load = ortis_assemble_access(a, ORTIS_V_LOAD, v->type, ORTIS_INPUTS, word / width * width * ORTIS_WORD, 0);
+        *load = ortis_assemble_access(a, ORTIS_V_LOAD, v->type, ORTIS_INPUTS,
+                                      word / width * width * ORTIS_WORD, 0);
     return (ortis_source){*load, (int)(word % width)};
 }
 

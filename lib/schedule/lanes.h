@@ -71,8 +71,8 @@ ortis_mover *ortis_mover_create(ortis_scope *scope, const ortis_clusters *cluste
                                 ortis_placement *placement, uint64_t seed);
 bool ortis_mover_propose(ortis_mover *mover, ortis_move *move);
 void ortis_mover_exchange(ortis_mover *mover, const ortis_move *move);
-/* Whether to keep a move that raised the cost by this much. */
-bool ortis_mover_accepts(ortis_mover *mover, double rise, double temperature);
+/* The most by which the next move may raise the cost, and be kept. */
+double ortis_mover_tolerance(ortis_mover *mover, double temperature);
 
 typedef struct ortis_pack {
     uint32_t values[ORTIS_LANES]; /* ORTIS_NONE in an empty lane */
@@ -98,8 +98,9 @@ typedef struct ortis_layout {
 ortis_layout ortis_lay_out(ortis_scope *scope, const ortis_clusters *clusters,
                            const ortis_placement *placement);
 
-/* The fastest layout that a bounded, repeatable search finds. Its IR is the given one, prepared for a CPU. */
-ortis_layout ortis_find_layout(ortis_scope *scope, const ortis_ir *ir);
+/* The fastest layout that a bounded, repeatable search finds, with `share` of its usual effort. Its IR is the
+ * given one, prepared for a CPU. */
+ortis_layout ortis_find_layout(ortis_scope *scope, const ortis_ir *ir, double share);
 /* The same without the search. */
 ortis_layout ortis_plain_layout(ortis_scope *scope, const ortis_ir *ir);
 

@@ -114,7 +114,8 @@ static uint32_t seat_scalar(output_plan *plan, uint32_t value)
         return plan->loose_store * ORTIS_LANES + plan->loose_lane++ % ORTIS_LANES;
     }
     uint32_t *latest = &plan->latest_store[place];
-    uint32_t *store = *latest == ORTIS_NONE ? &plan->store_of_pack[place / ORTIS_LANES] : &plan->next_store[*latest];
+    uint32_t *store =
+        *latest == ORTIS_NONE ? &plan->store_of_pack[place / ORTIS_LANES] : &plan->next_store[*latest];
     if (*store == ORTIS_NONE)
         *store = add_store(plan);
     *latest = *store;

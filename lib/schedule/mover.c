@@ -1,6 +1,7 @@
 /* Random moves on a placement, from a fixed seed. */
 #include "base/sort.h"
 #include "schedule/lanes.h"
+#include <math.h>
 
 struct ortis_mover {
     const ortis_clusters *clusters;
@@ -34,6 +35,16 @@ ortis_mover *ortis_mover_create(ortis_scope *scope, const ortis_clusters *cluste
     return mover;
 }
 
+/* The lane of a neighbour is the likeliest to save a shuffle. */
+static uint32_t choose_lane(ortis_mover *mover, uint32_t cluster)
+{
+    const ortis_graph *graph = &mover->clusters->neighbours;
+    uint32_t first = graph->start[cluster], count = graph->start[cluster + 1] - first;
+    if (!count || random_below(mover, 5) >= 2)
+        return random_below(mover, ORTIS_LANES);
+    return mover->placement->slot[graph->neighbours[first + random_below(mover, count)]] % ORTIS_LANES;
+}
+
 /* A cluster goes to some lane of its own group, or of the group of a relative that is not far away. */
 bool ortis_mover_propose(ortis_mover *mover, ortis_move *move)
 {
@@ -51,7 +62,7 @@ bool ortis_mover_propose(ortis_mover *mover, ortis_move *move)
     else if (!random_below(mover, RARELY))
         group =
             (uint32_t)p->pinned_groups + random_below(mover, (uint32_t)(p->group_count - p->pinned_groups));
-    uint32_t slot = group * ORTIS_LANES + random_below(mover, ORTIS_LANES);
+    uint32_t slot = group * ORTIS_LANES + choose_lane(mover, cluster);
     *move = (ortis_move){{mover->placement->slot[cluster], slot}, {cluster, mover->occupant[slot]}};
     return slot != move->slots[0];
 }
@@ -66,14 +77,10 @@ void ortis_mover_exchange(ortis_mover *mover, const ortis_move *move)
     }
 }
 
-bool ortis_mover_accepts(ortis_mover *mover, double rise, double temperature)
+double ortis_mover_tolerance(ortis_mover *mover, double temperature)
 {
-    /* exp(-x) as (1 - x / 16)^16: libm's last bits differ between machines, and the result must not. */
+    /* -log(x) as 16 (1 - x^(1/16)): libm's last bits differ between machines, and the result must not. */
     enum { RESOLUTION = 1 << 24 };
-    double chance = 1 - rise / (16 * temperature);
-    if (rise <= 0 || chance <= 0)
-        return rise <= 0;
-    for (int k = 0; k < 4; k++)
-        chance *= chance;
-    return random_below(mover, RESOLUTION) < chance * RESOLUTION;
+    double chance = (double)random_below(mover, RESOLUTION) / RESOLUTION;
+    return 16 * temperature * (1 - sqrt(sqrt(sqrt(sqrt(chance)))));
 }

@@ -66,7 +66,8 @@ typedef struct ortis_instruction {
     uint32_t group, rank; /* of the pack that a store is for */
     uint32_t derived;     /* the latest shuffle or test of this vector */
     uint32_t earlier[2];  /* the one before that, for each of the first two operands */
-    /* While a vector of sums is covered: for each of its lanes, the lanes of this vector that it still needs. */
+    /* While a vector of sums is covered: for each of its lanes, the lanes of this vector that it still needs.
+     */
     uint8_t uncovered[ORTIS_LANES];
 } ortis_instruction;
 

@@ -7,6 +7,7 @@ typedef struct search {
     const ortis_clusters *clusters;
     ortis_placement trial, best;
     double trial_cycles, best_cycles;
+    double share; /* of the usual effort */
     size_t effort;
     double temperature;
     uint64_t seed;
@@ -54,7 +55,7 @@ static void polish(ortis_scope *scope, search *s, size_t moves)
         if (!ortis_mover_propose(mover, &move))
             continue;
         ortis_mover_exchange(mover, &move);
-        if (ortis_mover_accepts(mover, judge_trial(scope, s) - cycles, temperature))
+        if (judge_trial(scope, s) - cycles <= ortis_mover_tolerance(mover, temperature))
             cycles = s->trial_cycles;
         else
             ortis_mover_exchange(mover, &move);
@@ -77,19 +78,25 @@ static size_t judging_work(const ortis_ir *ir)
     return work;
 }
 
-/* A small placement is melted and frozen anew. A larger one would not find its order again in the time. */
+static void anneal_from_best(ortis_scope *scope, search *s, size_t effort, double temperature)
+{
+    copy_placement(s, &s->trial, &s->best);
+    s->effort = (size_t)(s->share * (double)effort);
+    s->temperature = temperature;
+    ortis_with_scratch(scope, anneal, s);
+    judge_trial(scope, s);
+}
+
+/* A small placement is melted and frozen anew, twice. A larger one would not find its order again in the
+ * time. */
 static void anneal_best(ortis_scope *scope, search *s)
 {
-    enum { LARGEST_MELTED = 400, MOST_EFFORT = 2500000 };
-    static const double temperatures[] = {70, 70, 45};
-    size_t count = s->clusters->count, rounds = ORTIS_LENGTH(temperatures);
-    s->effort = least(200 * count * count, MOST_EFFORT);
-    for (size_t round = count > LARGEST_MELTED ? rounds - 1 : 0; round < rounds; round++) {
-        copy_placement(s, &s->trial, &s->best);
-        s->temperature = temperatures[round];
-        ortis_with_scratch(scope, anneal, s);
-        judge_trial(scope, s);
-    }
+    enum { LARGEST_MELTED = 350, MOST_TO_MELT = 6000000, MOST_TO_SOFTEN = 15000000 };
+    const double melting = 100, softening = 48;
+    size_t count = s->clusters->count;
+    for (int round = 0; round < 2 && count <= LARGEST_MELTED; round++)
+        anneal_from_best(scope, s, least(400 * count * count, MOST_TO_MELT), melting);
+    anneal_from_best(scope, s, least(30 * count * count, MOST_TO_SOFTEN), softening);
 }
 
 static ortis_clusters prepare(ortis_scope *scope, const ortis_ir *ir, ortis_goal goal)
@@ -106,11 +113,18 @@ ortis_layout ortis_plain_layout(ortis_scope *scope, const ortis_ir *ir)
     return ortis_lay_out(scope, &clusters, &placement);
 }
 
-static ortis_layout search_for(ortis_scope *scope, const ortis_ir *ir, ortis_goal goal, double *cycles)
+static ortis_layout search_for(ortis_scope *scope, const ortis_ir *ir, ortis_goal goal, double share,
+                               double *cycles)
 {
-    enum { DEPTHS = 3, LARGEST_SEARCHED = 1500, POLISHING_WORK = 400000, LARGEST_WORK = 250000 };
+    enum {
+        DEPTHS = 3,
+        LARGEST_ANNEALED = 2000,
+        LARGEST_POLISHED = 150,
+        POLISHING_WORK = 400000,
+        LARGEST_WORK = 250000
+    };
     ortis_clusters clusters = prepare(scope, ir, goal);
-    search s = {.clusters = &clusters};
+    search s = {.clusters = &clusters, .share = share};
     s.trial.slot = ORTIS_NEW(scope, uint32_t, clusters.count);
     s.best.slot = ORTIS_NEW(scope, uint32_t, clusters.count);
     size_t work = judging_work(ir);
@@ -119,21 +133,22 @@ static ortis_layout search_for(ortis_scope *scope, const ortis_ir *ir, ortis_goa
         copy_placement(&s, &s.trial, &orderly);
         judge_trial(scope, &s);
     }
-    if (clusters.count <= LARGEST_SEARCHED && work <= LARGEST_WORK) {
+    if (clusters.count <= LARGEST_ANNEALED && work <= LARGEST_WORK)
         anneal_best(scope, &s);
-        polish(scope, &s, least(50 * clusters.count, POLISHING_WORK / work));
-    }
+    /* Annealing knows nothing of the chains that bound a small step. */
+    if (clusters.count <= LARGEST_POLISHED)
+        polish(scope, &s, least(50 * clusters.count, (size_t)(share * POLISHING_WORK) / work));
     *cycles = s.best_cycles;
     return ortis_lay_out(scope, &clusters, &s.best);
 }
 
-ortis_layout ortis_find_layout(ortis_scope *scope, const ortis_ir *ir)
+ortis_layout ortis_find_layout(ortis_scope *scope, const ortis_ir *ir, double share)
 {
     enum { LARGEST_CHAIN_BOUND = 300 };
     double lean_cycles, short_cycles;
-    ortis_layout lean = search_for(scope, ir, ORTIS_FEWEST_OPERATIONS, &lean_cycles);
+    ortis_layout lean = search_for(scope, ir, ORTIS_FEWEST_OPERATIONS, share, &lean_cycles);
     if (ir->values.count > LARGEST_CHAIN_BOUND)
         return lean;
-    ortis_layout quick = search_for(scope, ir, ORTIS_SHORTEST_CHAIN, &short_cycles);
+    ortis_layout quick = search_for(scope, ir, ORTIS_SHORTEST_CHAIN, share, &short_cycles);
     return short_cycles < lean_cycles ? quick : lean;
 }

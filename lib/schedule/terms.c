@@ -9,7 +9,8 @@ static uint32_t ready_at(const ortis_assembler *a, uint32_t vector)
 
 /* One weight for all lanes can stay in a register. It will do if the lanes that the term leaves out are zero,
  * or are empty and may hold anything. */
-static bool spread(const ortis_assembler *a, const ortis_vector_term *t, uint32_t x, ortis_lane_set live, double *uniform)
+static bool spread(const ortis_assembler *a, const ortis_vector_term *t, uint32_t x, ortis_lane_set live,
+                   double *uniform)
 {
     ortis_lane_set harmless =
         ortis_zero_lanes(a, x) | (t->any_empty_lanes ? ~live & ~ortis_instruction_at(a, x)->loose : 0);
@@ -25,7 +26,8 @@ static bool spread(const ortis_assembler *a, const ortis_vector_term *t, uint32_
 }
 
 /* Adds a term to `sum`, which may be ORTIS_NONE. Only the lanes `live` matter. */
-static uint32_t add_term(ortis_assembler *a, uint32_t sum, const ortis_vector_term *t, ortis_lane_set live, bool urgent)
+static uint32_t add_term(ortis_assembler *a, uint32_t sum, const ortis_vector_term *t, ortis_lane_set live,
+                         bool urgent)
 {
     uint32_t x = t->vector;
     if (ortis_instruction_at(a, x)->wild)
@@ -86,4 +88,3 @@ uint32_t ortis_add_terms(ortis_assembler *a, uint32_t seed, ortis_vector_terms *
     ortis_free(list->at);
     return chains[1] == ORTIS_NONE ? chains[0] : ortis_assemble(a, ORTIS_V_ADD, chains[0], chains[1], 0);
 }
-

@@ -57,9 +57,11 @@ static void write_state_tables(ortis_writer *w, const ortis_layout *layout)
     ortis_writer_close(w, "0};\n");
 }
 
-static void write_solver(const ortis_ir *ir, ortis_writer *w, bool is_draft)
+static void write_solver(const ortis_ir *ir, ortis_writer *w, double share)
 {
-    ortis_layout layout = is_draft ? ortis_plain_layout(w->scope, ir) : ortis_find_layout(w->scope, ir);
+    bool is_draft = share == 0;
+    ortis_layout layout =
+        is_draft ? ortis_plain_layout(w->scope, ir) : ortis_find_layout(w->scope, ir, share);
     if (layout.ir->states.count != ir->states.count)
         ortis_fail(w->scope, ORTIS_ERROR_INTERNAL, NULL, "the IR has a state that no output depends on");
     ortis_c_write_header(w, &layout);
@@ -82,26 +84,26 @@ static void write_solver(const ortis_ir *ir, ortis_writer *w, bool is_draft)
     ortis_writer_line(w, "#undef OV_WIDEST");
 }
 
-static void emit(const ortis_ir *ir, ortis_writer *w, void *user)
+static void emit(const ortis_ir *ir, ortis_writer *w, void *share)
 {
-    (void)user;
-    write_solver(ir, w, false);
+    write_solver(ir, w, *(const double *)share);
 }
 
-static void emit_draft(const ortis_ir *ir, ortis_writer *w, void *user)
+ortis_emitter ortis_emitter_c_sharing(const double *share)
 {
-    (void)user;
-    write_solver(ir, w, true);
+    return (ortis_emitter){.size = sizeof(ortis_emitter), .name = "c", .emit = emit, .user = (void *)share};
 }
 
 const ortis_emitter *ortis_emitter_c_draft(void)
 {
-    static const ortis_emitter emitter = {.size = sizeof emitter, .name = "c-draft", .emit = emit_draft};
+    static const double none = 0;
+    static const ortis_emitter emitter = {sizeof emitter, "c-draft", emit, (void *)&none};
     return &emitter;
 }
 
 const ortis_emitter *ortis_emitter_c(void)
 {
-    static const ortis_emitter emitter = {.size = sizeof emitter, .name = "c", .emit = emit};
+    static const double all = 1;
+    static const ortis_emitter emitter = {sizeof emitter, "c", emit, (void *)&all};
     return &emitter;
 }
