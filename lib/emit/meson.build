@@ -10,9 +10,9 @@ sources += files(
 )
 
 # One string a line, since C limits the length of a string.
-vocabulary = import('fs').read('c/vocabulary.h.in').replace('\\', '\\\\').replace('"', '\\"')
-vocabulary = vocabulary.replace('\n', '\\n", "')
-sources += configure_file(
-  output: 'vocabulary_lines.h',
-  configuration: {'ORTIS_VOCABULARY_LINES': '"' + vocabulary + '"'},
-)
+vocabulary = {}
+foreach piece : ['prelude', 'vectors', 'eight', 'four', 'two', 'defaults']
+  text = import('fs').read('c/vocabulary' / piece + '.h.in').replace('\\', '\\\\').replace('"', '\\"')
+  vocabulary += {'ORTIS_' + piece.to_upper() + '_LINES': '"' + text.replace('\n', '\\n", "') + '"'}
+endforeach
+sources += configure_file(output: 'vocabulary_lines.h', configuration: vocabulary)

@@ -14,8 +14,10 @@ static const char *const COMPILERS[] = {
 #ifdef __x86_64__
     "gcc -mno-avx512f" STRICT,
     "clang -mno-avx512f" STRICT,
-    "gcc -mno-sse3" STRICT,
+    "gcc -mno-sse3" STRICT, /* these two pick their step as they run */
     "clang -mno-sse3" STRICT,
+    "gcc -mno-sse3 -DORTIS_NO_DISPATCH" STRICT,
+    "clang -mno-sse3 -DORTIS_NO_DISPATCH" STRICT,
 #endif
 };
 enum { COMPILER_COUNT = sizeof COMPILERS / sizeof *COMPILERS };
@@ -99,6 +101,12 @@ TEST(a_long_circuit_agrees_when_cut_into_blocks)
 {
     expect_agreement(grid(400, 1, 1), COMPILERS[0], 40, 1);
     expect_agreement(grid(100, 2, 2), COMPILERS[2], 40, 2);
+}
+
+TEST(an_irregular_circuit_agrees_with_its_shuffles_kept_as_bytes)
+{
+    for (size_t k = 0; k < 2; k++)
+        expect_agreement(grid(50, 6, k), COMPILERS[k], 40, k);
 }
 
 enum { POOL = 64 };
@@ -248,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(converters_agree_under_every_compiler),
         cmocka_unit_test(a_long_circuit_agrees_when_cut_into_blocks),
+        cmocka_unit_test(an_irregular_circuit_agrees_with_its_shuffles_kept_as_bytes),
         cmocka_unit_test(random_expressions_agree_under_every_compiler),
         cmocka_unit_test(no_state_becomes_subnormal_and_rest_is_exactly_zero),
     };

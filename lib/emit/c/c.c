@@ -70,18 +70,13 @@ static void write_solver(const ortis_ir *ir, ortis_writer *w, double share)
     ortis_writer_notice(w, "/*", "*/");
     ortis_writer_line(w, "#include \"%s.h\"", ir->name);
     int widest = ortis_widest_for(layout.goal);
-    ortis_writer_line(w, "#define OV_WIDEST %d", widest);
-    ortis_c_write_vocabulary(w, ir->name);
+    ortis_c_open_vocabulary(w, ir->name, widest);
     ortis_c_write_tables(w, layout.ir);
-    for (int width = widest; width >= (is_draft ? widest : 2); width /= 2) {
-        ortis_writer_line(w, "#%s OV_WIDTH == %d", width == widest ? "if" : "elif", width);
+    for (int width = widest; width >= (is_draft ? widest : 2); width /= 2)
         ortis_c_write_step(w, &layout, width);
-    }
-    ortis_writer_line(w, "#endif");
+    ortis_c_close_vocabulary(w, ir->name, widest);
     write_state_tables(w, &layout);
     ortis_writer_template(w, FUNCTIONS, ir->name);
-    ortis_c_forget_vocabulary(w);
-    ortis_writer_line(w, "#undef OV_WIDEST");
 }
 
 static void emit(const ortis_ir *ir, ortis_writer *w, void *share)

@@ -15,8 +15,9 @@ typedef struct form {
 
 typedef struct step_text {
     ortis_writer *w;
-    const char *name;
+    const char *name; /* that the section's own names start with */
     int width;
+    bool compact; /* whether the picks of a shuffle are kept as bytes */
     ortis_blocks blocks;
     form *forms;
 } step_text;
@@ -62,6 +63,24 @@ static void write_lanes(const step_text *t, const ortis_instruction *i, int coun
                           (int)(i->op == ORTIS_V_BYTES ? i->lanes[lane] : -i->lanes[lane]));
 }
 
+static unsigned long long picks_as_bytes(const ortis_instruction *shuffle)
+{
+    unsigned long long bytes = 0;
+    for (int lane = 0; lane < ORTIS_LANES; lane++)
+        bytes |= (unsigned long long)shuffle->picks[lane] << 8 * lane;
+    return bytes;
+}
+
+/* Once its constants overflow the first-level cache, a step is bound by their size. */
+static bool overflows_cache(const ortis_program *program)
+{
+    enum { MOST_VECTORS = 600 };
+    size_t vectors = 0;
+    for (size_t k = 0; k < program->code.count; k++)
+        vectors += ortis_is_constant(&program->code.at[k]) || program->code.at[k].op == ORTIS_V_SHUFFLE;
+    return vectors > MOST_VECTORS;
+}
+
 /* `place` is where the instruction's entry is in its table, or NULL if it has none. */
 static void write_instruction(const step_text *t, const ortis_instruction *i, size_t index,
                               const size_t *place)
@@ -88,6 +107,10 @@ static void write_instruction(const step_text *t, const ortis_instruction *i, si
         bool swapped = blend < 0 && slide >= t->width;
         ortis_writer_line(w, "OV_R_%s(t%u, t%u, %d);", blend >= 0 ? "BLEND" : "SLIDE", i->operands[swapped],
                           i->operands[!swapped], blend >= 0 ? blend : slide % t->width);
+        return;
+    } else if (i->type == ORTIS_REAL && i->op == ORTIS_V_SHUFFLE && t->compact) {
+        ortis_writer_line(w, "OV_R_COMPACT(t%u, t%u, 0x%016llx);", i->operands[0], i->operands[1],
+                          picks_as_bytes(i));
         return;
     } else {
         ortis_writer_text(w, "OV_%s_%s(", type, names[i->op]);
@@ -170,7 +193,7 @@ static void write_forms(const step_text *t)
 }
 
 static const char OPENING[] =
-    "void $_step($_state *OV_RESTRICT s, const $_inputs *OV_RESTRICT in, $_outputs *OV_RESTRICT out)\n"
+    "($_state *OV_RESTRICT s, const $_inputs *OV_RESTRICT in, $_outputs *OV_RESTRICT out)\n"
     "{\n"
     "    char *state = (char *)s, *output = (char *)out;\n"
     "    const char *input = (const char *)in;\n"
@@ -184,14 +207,16 @@ static const char LOOP[] = "for (size_t b = 0; b < sizeof $_blocks / sizeof *$_b
 
 void ortis_c_write_step(ortis_writer *w, const ortis_layout *layout, int width)
 {
-    step_text t = {.w = w, .name = layout->ir->name, .width = width};
+    step_text t = {.w = w, .name = ortis_c_open_width(w, layout->ir->name, width), .width = width};
     ortis_program program = ortis_vectorize(w->scope, layout, width);
+    t.compact = width == ORTIS_LANES && overflows_cache(&program);
     t.blocks = ortis_cut_into_blocks(w->scope, &program, layout->state_size);
     ortis_free(program.code.at);
     compare_blocks(&t);
     if (t.blocks.list.count > 1)
         write_forms(&t);
-    ortis_writer_template(w, OPENING, t.name);
+    ortis_writer_text(w, "OV_STEP(%d)", width);
+    ortis_writer_template(w, OPENING, layout->ir->name);
     ortis_writer_open(w, "%s", "");
     if (t.blocks.list.count > 1) {
         ortis_writer_line(w, "OV_R scratch[%zu];",
@@ -202,6 +227,7 @@ void ortis_c_write_step(ortis_writer *w, const ortis_layout *layout, int width)
     }
     ortis_writer_line(w, "%s_flush(state, sizeof s->lanes, s->turn++);", t.name);
     ortis_writer_close(w, "}");
+    ortis_c_close_width(w, width);
     for (size_t b = 0; b < t.blocks.list.count; b++)
         ortis_free(t.blocks.list.at[b].code.at);
 }

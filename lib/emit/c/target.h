@@ -8,16 +8,20 @@
 /* NAME.h */
 void ortis_c_write_header(ortis_writer *w, const ortis_layout *layout);
 
-/* The macros that the step is written in, for each processor and compiler, and their removal. */
-void ortis_c_write_vocabulary(ortis_writer *w, const char *name);
-void ortis_c_forget_vocabulary(ortis_writer *w);
+/* The macros that all steps share. Closing adds the choice among the steps, and removes the macros, so that
+ * the file can be included. */
+void ortis_c_open_vocabulary(ortis_writer *w, const char *name, int widest);
+void ortis_c_close_vocabulary(ortis_writer *w, const char *name, int widest);
+/* The section for one vector width, with its macros. Returns the prefix of the names in it. */
+const char *ortis_c_open_width(ortis_writer *w, const char *name, int width);
+void ortis_c_close_width(ortis_writer *w, int width);
 
 /* Numbers, with commas between them. */
 void ortis_c_write_reals(ortis_writer *w, const double *values, size_t count);
 /* The look-up tables, and a function for each. */
 void ortis_c_write_tables(ortis_writer *w, const ortis_ir *ir);
 
-/* NAME_step for one vector width. */
+/* The step for one vector width, in its section. */
 void ortis_c_write_step(ortis_writer *w, const ortis_layout *layout, int width);
 
 #endif

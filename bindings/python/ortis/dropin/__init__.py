@@ -37,7 +37,7 @@ def _embedded(name: str, header: str, source: str) -> dict[str, str]:
         "notice": notice,
         "includes": "\n".join(sorted(includes)),
         "types": types.replace("ORTIS_GENERATED_", "ORTIS_EMBEDDED_"),
-        "code": code.replace(f"inline void {name}_step(", f"ORTIS_STEP void {name}_step("),
+        "code": code.replace("OV_STEP(width) void", "OV_STEP(width) ORTIS_STEP void"),
     }
 
 
