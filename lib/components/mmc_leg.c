@@ -22,7 +22,7 @@ static const ortis_parameter parameters[] = {
     [THRESHOLD] =
         ORTIS_REQUIRED("threshold", "V", ORTIS_NON_NEGATIVE, "at which a diode turns on; not a drop"),
     [HOLDING_CURRENT] = ORTIS_REQUIRED("holding_current", "A", ORTIS_ANY,
-                                       "has no effect, since a diode here stops at exactly zero"),
+                                       "ignored: a diode here stops at zero current, whatever this is"),
 };
 
 /* What one module gives to its arm. */

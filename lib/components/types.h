@@ -47,6 +47,7 @@
     X(comparator)                                                                                            \
     X(and)                                                                                                   \
     X(or)                                                                                                    \
+    X(not )                                                                                                  \
     X(delay)                                                                                                 \
     X(sample_hold)                                                                                           \
     X(pi)                                                                                                    \

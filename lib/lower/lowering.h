@@ -36,6 +36,7 @@ typedef struct ortis_lowering {
     bool *can_block;          /* for each column */
     uint32_t *branch_numbers; /* within their components */
     ortis_map capacitors;     /* from a pair of nodes to the column of a capacitor between them */
+    ortis_map state_names;
     ORTIS_LIST(ortis_pending) pending;
     ortis_indices trail; /* the signals being lowered, outermost first */
     ORTIS_LIST(ortis_timed_gate) timed_gates;

@@ -1,6 +1,7 @@
 /* Lowers signals: operations, inputs and memories. */
 #include "base/text.h"
 #include "lower/lowering.h"
+#include <string.h>
 
 enum { IN_PROGRESS = ORTIS_NONE - 1 };
 
@@ -8,6 +9,11 @@ uint32_t ortis_lower_state(ortis_lowering *l, const char *name, const char *unit
                            ortis_pending source)
 {
     ortis_type type = l->model->signals->values.at[source.signal].type;
+    /* A component may have several devices or sources between the same two nodes. */
+    const char *given = name;
+    for (size_t repeat = 1, fresh = l->ir->states.count;
+         ortis_map_add(l->scope, &l->state_names, name, strlen(name), fresh) != fresh; repeat++)
+        name = ortis_format(l->scope, "%s[%zu]", given, repeat);
     source.state = ortis_ir_add_state(l->ir, name, unit, type, initial);
     ORTIS_PUSH(l->scope, l->pending, source);
     return source.state;

@@ -33,8 +33,14 @@ ortis_node ortis_model_node(ortis_model *model, const char *name)
 {
     if (!ortis_model_require(model, ortis_is_name(name), "an inner node's name is not letters and digits"))
         return (ortis_node){ORTIS_GROUND};
-    uint32_t owner = model->signals->component;
-    ortis_model_junction node = {ortis_try_format(model->scope, "%s.%s", model->prefix, name), owner};
+    ortis_model_junction node = {.name = ortis_try_format(model->scope, "%s.%s", model->prefix, name),
+                                 .component = model->signals->component};
+    /* States are named after nodes, so a name that comes again gets a number. */
+    uint32_t first =
+        node.name ? ortis_map_try_add_name(model->scope, &model->node_names, node.name, model->nodes.count)
+                  : ORTIS_NONE;
+    if (first < model->nodes.count)
+        node.name = ortis_try_format(model->scope, "%s[%u]", node.name, ++model->nodes.at[first].repeats);
     return (ortis_node){ORTIS_TRY_PUSH(model->scope, model->nodes, node) ? (uint32_t)model->nodes.count - 1
                                                                          : ORTIS_GROUND};
 }

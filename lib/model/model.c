@@ -100,7 +100,8 @@ ortis_model *ortis_model_create(ortis_scope *scope, const ortis_circuit *circuit
     model->scope = scope;
     model->signals = ortis_ir_create(scope, circuit->name, time_step);
     for (uint32_t node = 0; node < circuit->nodes.count; node++) {
-        ORTIS_PUSH(scope, model->nodes, (ortis_model_junction){circuit->nodes.at[node], ORTIS_NONE});
+        ORTIS_PUSH(scope, model->nodes,
+                   (ortis_model_junction){.name = circuit->nodes.at[node], .component = ORTIS_NONE});
         if (node != ORTIS_GROUND)
             ortis_model_publish_node(model, node);
     }

@@ -60,6 +60,7 @@ typedef struct ortis_model_store {
 typedef struct ortis_model_junction {
     const char *name;
     uint32_t component; /* ORTIS_NONE for the circuit's own nodes */
+    uint32_t repeats;   /* later inner nodes that asked for the same name */
 } ortis_model_junction;
 
 struct ortis_model {
@@ -78,7 +79,7 @@ struct ortis_model {
     const ortis_component *component; /* the one being built */
     const char *prefix;               /* of its names: its label, and then the path to the included part */
     size_t depth, included;           /* how deep that part lies, and how many parts there have been */
-    ortis_map known_leaves, fields, memory_names, input_names, output_names;
+    ortis_map known_leaves, fields, node_names, memory_names, input_names, output_names;
     ortis_map fractions; /* the signals published with the unit "step", which may drive gates */
 };
 

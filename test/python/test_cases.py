@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import ortis
+
 CASES = Path(__file__).parents[1] / "cases"
 SPECS = {path.stem: json.loads(path.read_text()) for path in sorted(CASES.glob("*.json"))}
 RUNS = [
@@ -54,3 +56,9 @@ def test_case_meets_its_limit(name, options, limit, tmp_path_factory, tmp_path):
     errors = np.sqrt(((got - right) ** 2).mean(skipna=False)) / (right.max() - right.min())
     print(f"{name} {' '.join(options)}: error {errors.max():.1e}, limit {limit:.0e}")
     assert (errors <= limit).all(), errors
+
+
+@pytest.mark.parametrize("name", SPECS)
+def test_states_have_names_of_their_own(name):
+    states = ortis.load(CASES / f"{name}.netlist").compile(unchecked=True).states
+    assert len(set(states)) == len(states)
