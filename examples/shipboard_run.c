@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#define TIME_STEP 50e-9
+static const double TIME_STEP = shipboard_TIME_STEP;
 enum { CARRIER = 200, PERIODS = 5000 }; /* steps in a period of the 100 kHz PWM; periods in 50 ms */
 
 /* Each load, with its frequency in Hz and the times in seconds between which its inverter is enabled. */

@@ -16,6 +16,12 @@ def private_surroundings(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="module", autouse=True)
+def built_in_types_alone():
+    """The component types that one module's tests define do not reach the next."""
+    ortis.catalog._types.cache_clear()
+
+
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     """Runs the command line in this process and in an empty folder. Gives (status, stdout, stderr)."""

@@ -1,6 +1,7 @@
 """Components written in Python. The examples are held to solutions of their own differential equations."""
 
 import gc
+import signal
 import subprocess
 from pathlib import Path
 
@@ -156,6 +157,32 @@ def test_a_subcircuit_carries_its_own_control_and_state():
     results = circuit.compile(1e-7).run(time=2e-3, engine="interpreter")
     assert results.v_out[-100:].mean() == pytest.approx(33.3 * 0.9, rel=1e-4)
     assert results.x_buck_peak[-1] == results.v_out.max() > 32
+
+
+def test_a_device_and_a_transformer_rectify():
+    class Rectifier(CustomComponent):
+        terminals = ("ac", "dc")
+
+        def build(self, m, ac, dc):
+            secondary = m.node("secondary")
+            m.transformer(ac, m.ground, secondary, m.ground, 2)
+            m.output("current", m.device(secondary, dc, 1, 0.5, closed=False, armed=True), "A")
+
+    circuit = ortis.Circuit().add(Rectifier, "x", [1, 2]).add_resistor("r", 2, 0, 8)
+    solver = circuit.add_ideal_functional_voltage_source("s", 1, 0).compile(1e-6)
+    results = solver.run(inputs={"s_v_in": [10] * 5 + [-10] * 5}, every=5, engine="interpreter")
+    assert results.x_current == pytest.approx([(10 / 2 - 0.5) / 9, 0], abs=1e-9)
+
+
+def test_ctrl_c_in_build_is_not_taken_for_a_mistake():
+    class Interrupted(CustomComponent):
+        def build(self, m):
+            signal.raise_signal(signal.SIGINT)
+
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        ortis.Circuit().add(Interrupted, "x", []).compile()
+    signal.signal(signal.SIGINT, handler)
 
 
 def test_a_circuit_keeps_its_type_when_the_class_is_defined_again():

@@ -114,6 +114,7 @@ def test_memory_holds_only_the_values(tmp_path):
         ('f_v_in\n""\n1\n', 2, "empty"),
         ("f_v_in\r\n" + "1\r\n" * 20 + "x\r\n", 22, "not a number"),
         ("f_v_in\n1\n#DIV/0!\n", 3, "not a number"),
+        ("f_v_in\n1\n-\n", 3, "f_v_in: - is not a number"),
         ("inv_sw_en\nn/a\n1\n", 2, "not a number"),
         ("f_v_in\n1\n\nnan\n", 4, "not a finite number"),
         ("inv_sw_en\n0\n4.98\n", 3, "0 or 1"),

@@ -1,14 +1,17 @@
 """The generated cffi layer, and the conversions that every caller of it needs."""
 
+import threading
 from collections.abc import Iterable, Sized
 from typing import Any, TypeAlias
 
 from ._ortis import ffi, lib
 from .errors import Error
 
-__all__ = ["Handle", "check", "decode", "encode", "ffi", "lib", "shared_length", "strings"]
+__all__ = ["Handle", "check", "decode", "encode", "ffi", "keep_for_check", "lib", "shared_length", "strings"]
 
 Handle: TypeAlias = Any
+
+_kept = threading.local()
 
 
 def encode(text: object) -> bytes:
@@ -33,8 +36,15 @@ def shared_length(**arrays: Sized) -> int:
     return lengths.pop()
 
 
+def keep_for_check(kind: type, error: BaseException, traceback: object) -> None:
+    """As a callback's `onerror`. An exception cannot pass through C, so the next `check` raises it."""
+    _kept.error = error
+
+
 def check(status: int, message: Handle, culprit: Handle = None) -> None:
     """Raises the library's error, if there is one."""
+    if error := vars(_kept).pop("error", None):
+        raise error
     if status:
         kind = ffi.string(ffi.cast("ortis_status", status)).removeprefix("ORTIS_ERROR_").lower()
         raise Error(decode(message), kind, decode(culprit))

@@ -102,6 +102,25 @@ def _add_shared_options(parser: argparse.ArgumentParser, command: str) -> None:
             parser.add_argument(flag, help=option.about, default=option.default, **option.arguments)
 
 
+def _add_simulate_options(parser: argparse.ArgumentParser) -> None:
+    add, length = parser.add_argument, parser.add_mutually_exclusive_group()
+    length.add_argument(
+        "--steps", type=count, metavar="N", help="how long to run; by default as long as --inputs"
+    )
+    length.add_argument(
+        "--time", type=seconds, metavar="SECONDS", help="the same in seconds, such as 0.02 or 20ms"
+    )
+    add("--every", type=count, default=1, metavar="N", help="write a row for every Nth step")
+    add("-o", "--output", metavar="FILE", help="a .csv or .npz file; without this or --plot, CSV is printed")
+    add("--plot", metavar="FILE", help="a .png, .svg or .pdf file")
+    add(
+        "--engine",
+        choices=engines(),
+        metavar="ENGINE",
+        help="by default native, if there is a compiler",
+    )
+
+
 def build_parser() -> argparse.ArgumentParser:
     firsts = [examples[0] for examples in EXAMPLES.values()]
     parser = argparse.ArgumentParser(
@@ -120,25 +139,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("-about", "--about", action="version", version=ABOUT, help="show credits and terms")
     group = parser.add_subparsers(title="commands", metavar="COMMAND")
 
-    add = _add_command(
-        group, "simulate", "run a circuit, and write or plot its outputs", _table("engines", engines())
-    ).add_argument
-    length = group.choices["simulate"].add_mutually_exclusive_group()
-    length.add_argument(
-        "--steps", type=count, metavar="N", help="how long to run; by default as long as --inputs"
-    )
-    length.add_argument(
-        "--time", type=seconds, metavar="SECONDS", help="the same in seconds, such as 0.02 or 20ms"
-    )
-    add("--every", type=count, default=1, metavar="N", help="write a row for every Nth step")
-    add("-o", "--output", metavar="FILE", help="a .csv or .npz file; without this or --plot, CSV is printed")
-    add("--plot", metavar="FILE", help="a .png, .svg or .pdf file")
-    add(
-        "--engine",
-        choices=engines(),
-        metavar="ENGINE",
-        help="by default native, if there is a compiler",
-    )
+    about = "run a circuit, and write or plot its outputs"
+    _add_simulate_options(_add_command(group, "simulate", about, _table("engines", engines())))
 
     add = _add_command(
         group, "emit", "write a solver's source files", _table("targets", targets())

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from ._c import Handle, encode, ffi, lib, strings
+from ._c import Handle, encode, ffi, keep_for_check, lib, strings
 from .catalog import ComponentType, register_type
 from .errors import Error, FileError, Place
 from .features import Feature, Option, Options
@@ -107,6 +107,8 @@ def _describe(cls: type[CustomComponent]) -> ComponentType:
             lib.ortis_model_refuse(
                 handle, b"%s", ffi.new("char[]", encode(message.replace("\0", "") + where))
             )
+            if not isinstance(error, Exception):
+                raise
         finally:
             model.close()
 
@@ -121,7 +123,9 @@ def _describe(cls: type[CustomComponent]) -> ComponentType:
         "parameters": ffi.new("ortis_parameter[]", table),
         "parameter_count": len(table),
         "parameter_size": ffi.sizeof("ortis_parameter"),
-        "build": ffi.callback("void(ortis_model *, const ortis_node *, const double *)", build),
+        "build": ffi.callback(
+            "void(ortis_model *, const ortis_node *, const double *)", build, onerror=keep_for_check
+        ),
     }
     read = ComponentType.read(ffi.new("ortis_component_type *", fields))
     return _OwningType(**vars(read), owned=[fields, table, names])

@@ -1,4 +1,4 @@
-"""Exceptions, and suggestions for their messages."""
+"""Exceptions, and the wording that their messages share."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -69,6 +69,10 @@ def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
         candidates = [name for name in folded if name.startswith(start) or name.endswith(end)]
     near = difflib.get_close_matches(word, candidates[:MOST_COMPARED], 1)
     return f": did you mean {folded[near[0]]}?" if near else otherwise
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def listing(names: Iterable[str], limit: int = 12) -> str:

@@ -91,6 +91,17 @@ class Model:
         """Switches and diodes that drive the inductor: with `low` if its current is positive, else `high`."""
         lib.ortis_model_cell(self.handle, inductor, self.signal(low), self.signal(high))
 
+    def device(
+        self, anode: Node, cathode: Node, resistance: float, drop: float, closed: Operand, armed: Operand
+    ) -> Expression:
+        """The current of a resistance while `closed`; otherwise, while `armed`, of a diode with this drop."""
+        bits = self.signal(closed), self.signal(armed)
+        return Expression(self, lib.ortis_model_device(self.handle, anode, cathode, resistance, drop, *bits))
+
+    def transformer(self, p1: Node, n1: Node, p2: Node, n2: Node, ratio: float) -> None:
+        """v(p1) - v(n1) = ratio * (v(p2) - v(n2)), with no loss and no storage."""
+        lib.ortis_model_transformer(self.handle, p1, n1, p2, n2, ratio)
+
     def voltage(self, p: Node, n: Node) -> Expression:
         return Expression(self, lib.ortis_model_voltage(self.handle, p, n))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from ._c import ffi, lib
-from .errors import listing
+from .errors import counted, listing
 from .features import Feature, Options, Section
 from .report import engineering
 from .signals import Port
@@ -55,10 +55,11 @@ def _size(solver: Solver) -> Section:
     step = f"a time step of {engineering(solver.time_step, 's')}" if solver.time_step else "no time step"
     lines = [
         f"{solver.name}, with {step}",
-        "{components} components, {states} states, {operations} operations a step".format_map(data),
+        ", ".join(counted(data[f"{noun}s"], noun) for noun in ("component", "state", "operation"))
+        + " a step",
         *(
-            f"{len(ports)} {what}: {_fields(ports)}"
-            for what, ports in (("inputs", solver.inputs), ("outputs", solver.outputs))
+            f"{counted(len(ports), what)}: {_fields(ports)}"
+            for what, ports in (("input", solver.inputs), ("output", solver.outputs))
         ),
     ]
     return Section("circuit", data, lines)

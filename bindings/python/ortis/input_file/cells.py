@@ -31,6 +31,8 @@ def read_cell(cell: str, unit: str | None, decimal_mark: str | None) -> float:
     if text.casefold() in TRUTH:
         return TRUTH[text.casefold()]
     digits = SPACED_THOUSANDS.sub("", text.lstrip("+-").lstrip().removesuffix("%"))
+    if not digits or len(text) - len(text.lstrip("+-")) > 1:
+        raise Error(f"{text} is not a number")
     if match := GROUPED.fullmatch(digits):
         mark, further_marks = match[1], match[2]
         if not further_marks and not decimal_mark:
@@ -38,6 +40,4 @@ def read_cell(cell: str, unit: str | None, decimal_mark: str | None) -> float:
             raise Error(f"{text} may have a decimal mark or group thousands: write {plain_forms}")
         digits = digits.replace(mark, "") if further_marks or mark != decimal_mark else digits
     value = number(digits.replace(",", ".").strip()).to(unit or "")
-    if len(text) - len(text.lstrip("+-")) > 1:
-        raise Error(f"{text} is not a number")
     return (-value if text[0] == "-" else value) / (100 if text[-1] == "%" else 1)

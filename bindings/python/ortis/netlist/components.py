@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from .._c import lib
 from ..catalog import ComponentType, find_type
-from ..errors import Error, Place
+from ..errors import Error, Place, counted
 from .constants import Constants
 from .statements import Statement
 
@@ -102,7 +102,7 @@ def _check_count(line: Line, given: int, timed: bool) -> None:
         hint = (
             "; with #step, no line gives the time step" if kind.timed and not timed and given > most else ""
         )
-        raise Error(f"{given} value{'s' * (given != 1)} given: write {form}{hint}")
+        raise Error(f"{counted(given, 'value')} given: write {form}{hint}")
 
 
 def read_arguments(line: Line, constants: Constants, has_step_directive: bool) -> None:
