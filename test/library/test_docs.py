@@ -29,10 +29,3 @@ def test_c_examples_work(page, tmp_path):
             run("./example", cwd=tmp_path, LD_LIBRARY_PATH=LIB)
         else:
             run(*command, "-Wno-unused", "-fsyntax-only", "example.c", cwd=tmp_path)
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []

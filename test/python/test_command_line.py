@@ -69,6 +69,16 @@ def test_check_as_text_and_json(command):
     assert report["cpu"]["seconds_per_step"] > 0
 
 
+def test_check_reports_stability_and_a_refusal_points_at_its_line(command):
+    lines = ["#step 1u", "BridgeConverter3LegIdealSwitches inv (1u, 1u, 0) {1, 0, 2, 0, 0, 0}"]
+    Path("fast.netlist").write_text("\n".join(lines))
+    status, _, errors = command("simulate", "fast.netlist", "--steps", 1)
+    assert status == 1
+    assert "fast.netlist:2: inv: is too fast for a step of 1e-06 s" in errors
+    assert command("simulate", "fast.netlist", "--steps", 1, "--unchecked")[0] == 0
+    assert "stable in 12 trials" in str(ortis.load("fast.netlist").compile(1e-9).report())
+
+
 def test_emitting_hardware_tells_its_cost(command):
     status, text, _ = command("emit", "rc.netlist", "--target", "verilog", "--dsp", 1)
     assert status == 0

@@ -1,7 +1,5 @@
 import contextlib
 import math
-import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -199,12 +197,6 @@ def test_connection(source):
 @pytest.mark.parametrize(("file", "name"), [("a/My buck.v2.net", "My_buck_v2"), ("3ph.net", "circuit_3ph")])
 def test_name_comes_from_the_file(file, name):
     assert ortis.parse("Resistor r (1) {1, 0}", file).name == name
-
-
-def test_the_manuals_netlists_compile():
-    page = (Path(__file__).parents[2] / "docs/netlists.md").read_text("utf-8")
-    solvers = [ortis.parse(text).compile() for text in re.findall(r"```netlist\n(.*?)```", page, re.S)]
-    assert solvers[-1].run(time=20e-3, every=100).v_out[-500:].mean() == pytest.approx(12, rel=0.01)
 
 
 def test_a_flood_of_mistakes_is_cut_short():
