@@ -4,8 +4,7 @@ templates = configuration_data()
 foreach name : [
   'cycle.c',
   'cycle.h',
-  'glue_cycle.c',
-  'glue_hls.c',
+  'glue.c',
   'glue_verilog.cpp',
   'glue_verilog.mk',
   'glue_verilog.v',
@@ -15,6 +14,7 @@ foreach name : [
   'hls_tb.c',
   'module.v',
   'module_tb.v',
+  'overflow.c',
   'ports_axi_lite.c',
   'ports_plain.c',
   'run_hls.tcl',

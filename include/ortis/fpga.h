@@ -29,8 +29,8 @@ typedef struct ortis_hardware_options {
      * itself, and each analog one needs a range. */
     const double *stimulus;
     size_t stimulus_rows;
-    size_t
-        steps; /* of the sizing run; by default one a row or, with under 100 rows, until the ranges settle */
+    /* Of the sizing run. By default one a row or, with under 100 rows, until the ranges settle. */
+    size_t steps;
     const ortis_range *ranges;
     size_t range_count;
     size_t multipliers; /* folds the step onto at most this many; by default a step takes one clock */

@@ -29,8 +29,7 @@ typedef struct ortis_parts_options {
     size_t multipliers;  /* folds each part onto at most this many */
     size_t link_latency; /* in clocks, for the planned step and for the top level's links */
     size_t link_width;   /* the bits that a link carries in a clock; by default a whole message */
-    size_t link_timeout; /* a step that lasts this many clocks longer than planned is an overrun; by default
-                            256 */
+    size_t link_timeout; /* clocks beyond the planned step that make an overrun; by default 256 */
     double link_stalls;  /* the chance that a link of the top level holds a message up for another clock */
 } ortis_parts_options;
 

@@ -1,6 +1,7 @@
 /* The public face of the hardware flow: analysis, then scheduling, then the targets. */
 #include "fpga/hardware.h"
 #include "base/text.h"
+#include "fpga/size/survey.h"
 #include "solver/solver.h"
 #include <math.h>
 #include <stdlib.h>

@@ -44,8 +44,8 @@ typedef ORTIS_LIST(ortis_part) part_list;
  */
 static void check_name(ortis_scope *scope, const ortis_map *names, const char *name)
 {
-    static const char *const taken[] = {"link", "mpi", "mpi_main", "tb", "glue"}, *const halves[] = {"core",
-                                                                                                     "edge"};
+    static const char *const taken[] = {"link", "mpi", "mpi_main", "tb", "glue"};
+    static const char *const halves[] = {"core", "edge"};
     for (size_t k = 0; k < ORTIS_LENGTH(taken); k++)
         if (!strcmp(name, taken[k]))
             ortis_fail(scope, ORTIS_ERROR_ARGUMENT, NULL,

@@ -3,6 +3,7 @@
 ranks     a step on one MPI rank and on two, and what the exchange costs
 cutting   the time and memory from a netlist to its parts
 hardware  the multipliers and words of parts on FPGAs
+area      the area and logic delay of a half, from $YOSYS or the yosys on the PATH
 equality  the parts against the whole, on every engine
 """
 
@@ -13,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 import circuits
+import fpga
 import measure
 import numpy as np
 
@@ -78,22 +80,32 @@ def cutting(names, folder, rounds):
             measure.print_row(f"`{name}`", str(count), *costs, f"{work.max() / work.mean():.3f}", str(words))
 
 
-def load_case(name):
+def load_case(name, folder, probed=False):
     """The solver of a circuit in test/cases, and the stimulus that it has there."""
-    sys.path.insert(0, str(measure.HERE.parent / "python"))
-    from test_cases import SPECS, write_stimulus
-
-    solver = ortis.load(CASES / f"{name}.netlist").compile()
-    with tempfile.TemporaryDirectory() as folder:
-        write_stimulus(SPECS[name], Path(folder, "inputs.csv"))
-        return solver, solver.stimulus(Path(folder, "inputs.csv"))
+    spec, probes = fpga.read_case(name)
+    solver = ortis.load(CASES / f"{name}.netlist").compile(probes=probes if probed else ())
+    return solver, solver.stimulus(fpga.write_stimulus(spec, folder))
 
 
-def hardware(names, *_):
+def area(names, folder, _):
+    """The half with more multipliers, probed as in fpga.py. Paths from its ports start at time 0."""
+    if not (yosys := fpga.find_yosys()):
+        return
+    measure.print_heading("Circuit", "Clocks", "DSP48E1", "LUT", "FF", "Logic (ns)")
+    for name in names or ("shipboard",):
+        solver, stimulus = load_case(name, folder, probed=True)
+        parts = ortis.Parts(solver, 2, ortis.Hardware(solver, inputs=stimulus)).emit("verilog", folder)
+        half = max(parts.parts, key=lambda part: part.multipliers)
+        measure.print_row(
+            f"half of `{name}`", str(parts.clocks), *fpga.synthesize(yosys, f"{name}_{half.name}", folder)
+        )
+
+
+def hardware(names, folder, _):
     titles = ("Multipliers", "Largest / mean", "All / undivided", "Most words", "Most bits", "Clocks")
     measure.print_heading("Circuit", "Parts", *titles, "Most words in double")
     for name in names or ("shipboard", "microgrid", "ladder"):
-        solver, stimulus = load_case(name)
+        solver, stimulus = load_case(name, folder)
         whole = ortis.Hardware(solver, inputs=stimulus)
         for count in (2, 4):
             parts = ortis.Parts(solver, count, whole)
@@ -105,12 +117,12 @@ def hardware(names, *_):
             measure.print_row(f"`{name}`", *map(str, cells), str(in_double))
 
 
-def equality(names, *_):
+def equality(names, folder, _):
     """In double, the largest difference as a share of the range. In hardware, how many values differ."""
     in_double, in_hardware = ("interpreter", "native"), ("fixed", "cycle", "verilog")
     measure.print_heading("Circuit", "Parts", *in_double, *in_hardware)
     for name in names or ("shipboard", "microgrid", "ladder"):
-        solver, stimulus = load_case(name)
+        solver, stimulus = load_case(name, folder)
         steps, whole = stimulus.steps, ortis.Hardware(solver, inputs=stimulus)
         exact = {engine: solver.run(steps, inputs=stimulus, engine=engine).values for engine in in_double}
         ranges = np.ptp(np.vstack([exact["native"], 0 * exact["native"][:1]]), axis=0).clip(1e-30)
@@ -127,11 +139,11 @@ def equality(names, *_):
 
 
 def main():
-    topics = {topic.__name__: topic for topic in (ranks, cutting, hardware, equality)}
+    topics = {topic.__name__: topic for topic in (ranks, cutting, hardware, area, equality)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("topic", nargs="?", choices=topics, help="by default, all but equality")
     parser.add_argument(
-        "circuits", nargs="*", help="of circuits.py or, for the last two topics, of test/cases"
+        "circuits", nargs="*", help="of circuits.py or, for the last three topics, of test/cases"
     )
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()

@@ -47,6 +47,10 @@ CUSTOM_TYPE(operations)
         ortis_model_lookup(m, a, EVEN_X, TABLE_Y, 5),
         ortis_model_lookup(m, a, UNEVEN_X, TABLE_Y, 5),
         ortis_model_select(m, ortis_model_or(m, less, negative), a, b),
+        ortis_model_lookup(m, a, EVEN_X, (double[]){2, 2, 2, 2, 2}, 5),
+        ortis_model_select(
+            m, ortis_model_select(m, less, negative, ortis_model_less(m, a, ortis_model_constant(m, 1))), a,
+            b),
     };
     ortis_model_outputs(m, "out", "", results, sizeof results / sizeof *results);
     ortis_model_output(m, "bit", "", ortis_model_and(m, less, ortis_model_not(m, negative)));
@@ -70,7 +74,7 @@ static void draw_operands(uint64_t *seed, double *row)
 
 TEST(every_operation_holds_on_operands_that_it_was_not_sized_on)
 {
-    static const double ranges[] = {12, 80, 20, 4000, 13, 5, 9, 7, 7, 13, 1};
+    static const double ranges[] = {12, 80, 20, 4000, 13, 5, 9, 7, 7, 13, 1, 13, 1};
     static double stimulus[STEPS][2];
     uint64_t seed = 1;
     for (size_t k = 0; k < STEPS; k++)
@@ -92,6 +96,8 @@ TEST(every_operation_holds_on_operands_that_it_was_not_sized_on)
                                interpolate(EVEN_X, x),
                                interpolate(UNEVEN_X, x),
                                x < y || y < 0 ? x : y,
+                               2,
+                               (x < y ? y < 0 : x < 1) ? x : y,
                                x < y && y >= 0};
         /* The target is an RMS error of 1e-4 of the range; single errors may be a few times that. */
         for (size_t output = 0; output < sizeof want / sizeof *want; output++)

@@ -121,6 +121,7 @@ TEST(bad_options_are_refused)
     assert_no_hardware(solver, bad, "plain or AXI-Lite", .ports = (ortis_interface)7);
     assert_no_hardware(solver, bad, "no array", .range_count = 1);
     assert_no_hardware(solver, bad, "v_9 has a range, but", ONE_RANGE("v_9", 0, 1));
+    assert_no_hardware(solver, bad, "has no name", ONE_RANGE(NULL, 0, 1));
     assert_no_hardware(solver, bad, "finite and rising", ONE_RANGE("v_3", 1, 1));
     assert_no_hardware(solver, bad, "v_3 starts at 0", ONE_RANGE("v_3", 1, 2));
     assert_no_hardware(solver, ORTIS_ERROR_UNSUPPORTED, "an accuracy of 1e-18 cannot be met",
@@ -135,6 +136,7 @@ TEST(an_analog_input_needs_a_range_and_must_keep_to_it)
     assert_no_hardware(solver, ORTIS_ERROR_ARGUMENT, "--range x_v_in=LOW:HIGH", .steps = 10);
     assert_no_hardware(solver, ORTIS_ERROR_ARGUMENT, "x_v_in is not finite in step 1",
                        .stimulus = (double[]){0, NAN}, .stimulus_rows = 2);
+    assert_no_hardware(solver, ORTIS_ERROR_ARGUMENT, "2 rows, but no array", .stimulus_rows = 2);
     assert_no_hardware(solver, ORTIS_ERROR_OVERFLOW, "x_v_in left", .stimulus = (double[]){0, 6},
                        .stimulus_rows = 2, ONE_RANGE("x_v_in", -5, 5));
 
@@ -145,8 +147,44 @@ TEST(an_analog_input_needs_a_range_and_must_keep_to_it)
     assert_int_equal(ortis_simulation_step(simulation, &(double){5}, &output), ORTIS_OK);
     assert_near(output, 2.5, 5 * 1e-4);
     assert_int_equal(ortis_simulation_step(simulation, &(double){5.01}, &output), ORTIS_ERROR_OVERFLOW);
+    /* A run may have stopped anywhere, so it cannot go on. */
+    assert_int_equal(ortis_simulation_step(simulation, &(double){5}, &output), ORTIS_ERROR_OVERFLOW);
+    assert_int_equal(ortis_simulation_reset(simulation), ORTIS_OK);
+    assert_int_equal(ortis_simulation_step(simulation, &(double){5}, &output), ORTIS_OK);
     ortis_simulation_destroy(simulation);
     ortis_hardware_destroy(hardware);
+    ortis_solver_destroy(solver);
+}
+
+TEST(a_state_takes_a_range_by_its_own_name)
+{
+    ortis_solver *solver = ringing();
+    const char *name = ortis_ir_state(ortis_solver_ir(solver), 0)->name;
+    ortis_hardware *hardware = ortis_hardware_create(solver, &ORTIS_HARDWARE_OPTIONS(ONE_RANGE(name, -2, 2)));
+    ortis_simulation *simulation = ortis_simulation_create(solver, ortis_hardware_engine(hardware, "fixed"));
+    assert_int_equal(ortis_simulation_run(simulation, 400, NULL, 0, NULL, 1), ORTIS_ERROR_OVERFLOW);
+    assert_contains(ortis_simulation_message(simulation), name);
+    assert_contains(ortis_simulation_message(simulation), "-2 to 2");
+    ortis_simulation_destroy(simulation);
+    ortis_hardware_destroy(hardware);
+    ortis_solver_destroy(solver);
+}
+
+CUSTOM_TYPE(squaring)
+{
+    ortis_model_resistor(m, t[0], t[1], 1);
+    ortis_signal x = ortis_model_memory(m, "x", ORTIS_REAL, 0);
+    const ortis_signal terms[] = {ortis_model_multiply(m, x, x), ortis_model_input(m, "a", "")};
+    ortis_model_remember(m, x, ortis_model_sum(m, 0, terms, (double[]){1, 1e-6}, 2));
+    ortis_model_output(m, "x", "", x);
+}
+
+/* x -> x^2 + a / 1e6 stays bounded only for a up to 250,000. */
+TEST(a_sizing_run_that_diverges_is_refused)
+{
+    ortis_solver *solver = compile(circuit_of(&squaring, 0), 1e-6);
+    assert_no_hardware(solver, ORTIS_ERROR_UNSTABLE, "diverges in double precision",
+                       .stimulus = (double[]){1e6}, .stimulus_rows = 1);
     ortis_solver_destroy(solver);
 }
 
@@ -179,6 +217,8 @@ int main(void)
         cmocka_unit_test(small_increments_on_a_large_state_are_kept),
         test_in_scratch_folder(bad_options_are_refused),
         test_in_scratch_folder(an_analog_input_needs_a_range_and_must_keep_to_it),
+        cmocka_unit_test(a_state_takes_a_range_by_its_own_name),
+        test_in_scratch_folder(a_sizing_run_that_diverges_is_refused),
         test_in_scratch_folder(hardware_serves_only_its_own_solver_and_known_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

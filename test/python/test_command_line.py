@@ -230,7 +230,7 @@ def test_paths_may_hold_spaces(command, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(folder))
     folder.mkdir()
     netlist = Path("rc.netlist").rename(folder / "r c.netlist")
-    for engine in ("native", "hls"):
+    for engine in ("native", "hls", "verilog"):
         result = folder / f"{engine} run.csv"
         assert command("simulate", netlist, "--steps", 1000, "--engine", engine, "-o", result) == (0, "", "")
         assert float(result.read_text().split(",")[-1]) == pytest.approx(10 * (1 - 1 / math.e), rel=1e-4)

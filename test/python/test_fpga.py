@@ -90,8 +90,7 @@ def test_accuracy_and_probes_set_the_cost():
     assert bits(1e-2, ["v_3"]) < bits(1e-2) < bits(1e-4) < bits(1e-8)
 
 
-def test_the_four_engines_write_identical_files(command, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "Ann's cache #2 $(x)"))
+def test_the_four_engines_write_identical_files(command):
     netlist = CASES / "inverter_trip.netlist"
     solver = ortis.load(netlist).compile()
     rows = modulated(solver, 6000, 200, 10, 0.8, off=slice(3000, 5000))
@@ -105,7 +104,7 @@ def test_the_four_engines_write_identical_files(command, tmp_path, monkeypatch):
     assert files.pop().count("\n") == 6001
 
 
-@pytest.mark.parametrize("name", ["inverter_trip", "dab", "llc"])
+@pytest.mark.parametrize("name", ["inverter_trip", "dab", "llc", "mmc_blocked"])
 def test_a_state_moves_between_fixed_point_and_double(name):
     solver = ortis.load(CASES / f"{name}.netlist").compile()
     phases = np.random.default_rng(1).integers(0, 2, len(solver.inputs))

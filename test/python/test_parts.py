@@ -131,6 +131,7 @@ def test_a_state_moves_between_the_parts_and_the_whole(engine):
     whole.run(50, inputs={"drive_v_in": 10})
     split.restore(whole.save())
     assert_same_to_rounding(split.run(50).values, whole.run(50).values)
+    assert split.engine == engine
     assert split.save().values == pytest.approx(whole.save().values, rel=1e-12)
 
 
@@ -139,6 +140,12 @@ def test_without_a_compiler_the_parts_are_interpreted(monkeypatch):
     simulation = ortis.parse(TWO_PORTS).compile().start()
     assert simulation.engine == "interpreter"
     assert "no-such-compiler" in simulation.fallback_reason
+
+
+def test_a_part_needs_a_multiplier_for_each_half_of_its_step():
+    hardware = hardware_of("ladder")
+    with pytest.raises(ortis.Error, match="needs at least 2 multipliers"):
+        ortis.Parts(hardware.solver, 2, hardware, dsp=1)
 
 
 def test_the_report_gives_costs_links_and_the_shortest_step(command):

@@ -14,7 +14,7 @@ from .errors import Error, listing
 from .features import Feature, Option, Options, Section, with_defaults
 from .files import replacing
 from .fpga import FEATURE as FPGA
-from .fpga import MOST_STATES_UNASKED, Hardware
+from .fpga import Hardware, is_asked, sized_section
 from .report import engineering
 from .simulation import Simulation
 from .solver import Solver
@@ -229,7 +229,7 @@ def _is_assigned(solver: Solver) -> bool:
 
 def _is_split(solver: Solver, options: Options) -> bool:
     split = _is_assigned(solver) if options["parts"] is None else _whole(options, "parts", 1) > 1
-    for option in OPTIONS[1:]:
+    for option in LINK_OPTIONS:
         if not split and options["parts"] is None and options[option.name] is not None:
             raise Error(f"{option.name.replace('_', ' ')} is given, but the circuit is not split into parts")
     return split
@@ -239,8 +239,7 @@ def _in_hardware(solver: Solver, options: Options) -> Parts:
     return Parts(solver, None, Hardware(solver, **{**options, "dsp": None}), **options)
 
 
-OPTIONS = (
-    Option("parts", "split into N cooperating solvers; 1 ignores #part lines", {"type": int, "metavar": "N"}),
+LINK_OPTIONS = (
     Option("link_latency", "of a link between FPGAs (default: 0)", {"type": int, "metavar": "CLOCKS"}),
     Option(
         "link_width",
@@ -264,7 +263,12 @@ OPTIONS = (
 
 class Splitting(Feature):
     targets = MappingProxyType({"mpi": "the parts in C, and a program that runs one on each MPI rank"})
-    options = OPTIONS
+    options = (
+        Option(
+            "parts", "split into N cooperating solvers; 1 ignores #part lines", {"type": int, "metavar": "N"}
+        ),
+        *LINK_OPTIONS,
+    )
     directives = MappingProxyType({"part": _part})
 
     def emit(self, solver: Solver, target: str, folder: Path, options: Options) -> bool:
@@ -287,17 +291,15 @@ class Splitting(Feature):
         return Parts(solver, **options).start(engine) if engine in CPU_ENGINES else None
 
     def report(self, solver: Solver, options: Options) -> Sequence[Section]:
-        """A circuit that does not suit FPGAs is still sound, unless the options ask about them."""
         if not _is_split(solver, options):
             return []
-        sections = [Parts(solver, **options).section("parts")]
-        asked = any(options[option.name] is not None for option in (*FPGA.options, *OPTIONS[1:]))
-        try:
-            if asked or len(solver.states) <= MOST_STATES_UNASKED:
-                sections.append(_in_hardware(solver, options).section("fpga_parts"))
-        except Error as error:
-            sections.append(Section("fpga_parts", {"error": str(error)}, [f"not sized: {error}"], not asked))
-        return sections
+        asked = is_asked(options, (*FPGA.options, *LINK_OPTIONS))
+        return [
+            Parts(solver, **options).section("parts"),
+            sized_section(
+                "fpga_parts", solver, asked, lambda: _in_hardware(solver, options).section("fpga_parts")
+            ),
+        ]
 
 
 FEATURE = Splitting()

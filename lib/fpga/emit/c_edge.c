@@ -144,11 +144,10 @@ static void print_statements(const edge *e, size_t first, size_t end)
 
 static void open_function(const ortis_printer *p, const char *head, const char *further_parameter)
 {
-    const char *prefix =
-        ortis_format(p->scope, p->dialect == ORTIS_HLS_C ? "%s_hls" : "%s_cycle", p->f->name);
+    const char *prefix = ortis_format(p->scope, "%s_%s", p->f->name, ortis_form_name(p->form));
     ortis_writer_line(p->writer, "static %s(%s_state *s, const %s_inputs *in%s)\n{", head, prefix, prefix,
                       further_parameter);
-    if (p->dialect == ORTIS_HLS_C)
+    if (p->form == ORTIS_FORM_HLS)
         ortis_writer_line(p->writer, "#ifdef __SYNTHESIS__\n#pragma HLS INLINE\n#endif");
     p->writer->depth++;
     ortis_writer_line(p->writer, *further_parameter ? "(void)s, (void)in, (void)w;" : "(void)in;");

@@ -1,13 +1,12 @@
-/* The clocked IR in the common subset of C and C++, for the cycle model and for HLS. */
+/* The clocked IR's values in the common subset of C and C++, for the cycle model and for HLS. */
 #include "base/text.h"
 #include "fpga/emit/printer.h"
-#include <math.h>
 
 const char *ortis_c_type(const ortis_printer *p, uint32_t value)
 {
     if (ortis_fixed_bounds_of(p->f, value).is_bit)
         return "bool";
-    return p->dialect == ORTIS_CYCLE_C
+    return p->form == ORTIS_FORM_CYCLE
                ? "int64_t"
                : ortis_format(p->scope, "%s_INT(%d)", p->f->name, ortis_fixed_width(p->f, value));
 }
@@ -18,69 +17,6 @@ const char *ortis_c_integer(const ortis_printer *p, int64_t integer)
                         integer > INT32_MAX || integer < -INT32_MAX ? "LL" : "");
 }
 
-static void print_field(const ortis_printer *p, const ortis_fixed_signal *signal, const char *name)
-{
-    ortis_writer_text(p->writer, "%s %s;", ortis_c_type(p, signal->value), name);
-    if (!ortis_fixed_bounds_of(p->f, signal->value).is_bit)
-        ortis_writer_text(p->writer, " /* %s */", ortis_describe_format(p->scope, p->f, signal));
-    ortis_writer_text(p->writer, "\n");
-}
-
-void ortis_print_c_inputs(const ortis_printer *p)
-{
-    for (size_t k = ORTIS_CONTROL_INPUTS; k < p->f->inputs.count; k++)
-        print_field(p, &p->f->inputs.at[k], p->names[p->f->inputs.at[k].value]);
-    if (p->dialect == ORTIS_HLS_C && p->f->inputs.count == ORTIS_CONTROL_INPUTS)
-        ortis_writer_line(p->writer, "bool unused; /* the circuit has no inputs */");
-}
-
-void ortis_print_c_outputs(const ortis_printer *p)
-{
-    for (size_t k = ORTIS_CONTROL_OUTPUTS; k < p->f->outputs.count; k++)
-        print_field(p, &p->f->outputs.at[k], p->ports[k]);
-}
-
-void ortis_print_c_registers(const ortis_printer *p)
-{
-    for (size_t k = 0; k < p->f->registers.count; k++) {
-        const ortis_fixed_signal *signal = &p->f->registers.at[k].signal;
-        print_field(p, signal, p->names[signal->value]);
-    }
-}
-
-static void print_scale(const ortis_printer *p, const ortis_fixed_signal *signal, const char *name)
-{
-    if (ortis_fixed_bounds_of(p->f, signal->value).is_bit)
-        return;
-    ortis_writer_text(p->writer, "#define %s_SCALE_%s ", p->f->name, name);
-    ortis_writer_real(p->writer, ldexp(1, signal->exponent));
-    ortis_writer_text(p->writer, "\n");
-}
-
-void ortis_print_c_scales(const ortis_printer *p)
-{
-    for (size_t k = 0; k < p->f->inputs.count; k++)
-        print_scale(p, &p->f->inputs.at[k], p->names[p->f->inputs.at[k].value]);
-    for (size_t k = 0; k < p->f->outputs.count; k++)
-        print_scale(p, &p->f->outputs.at[k], p->ports[k]);
-}
-
-void ortis_print_c_flag_names(const ortis_printer *p)
-{
-    for (size_t k = 0; k < p->flag_count; k++)
-        ortis_writer_line(p->writer, "\"%s\",",
-                          k < p->f->checks.count ? ortis_plain_text(p->scope, p->f->checks.at[k].name) : "");
-}
-
-void ortis_print_c_initial_values(const ortis_printer *p)
-{
-    for (size_t k = 0; k < p->f->registers.count; k++) {
-        const ortis_fixed_register *r = &p->f->registers.at[k];
-        ortis_writer_line(p->writer, "%s, /* %s */", ortis_c_integer(p, r->initial),
-                          p->names[r->signal.value]);
-    }
-}
-
 const char *ortis_c_operand(const ortis_printer *p, uint32_t value)
 {
     return p->names[value] ? p->names[value] : ortis_c_integer(p, p->f->values.at[value].constant);
@@ -89,7 +25,7 @@ const char *ortis_c_operand(const ortis_printer *p, uint32_t value)
 const char *ortis_c_leaf(const ortis_printer *p, uint32_t value)
 {
     const ortis_fixed_value *leaf = &p->f->values.at[value];
-    if (leaf->op == ORTIS_FIXED_INPUT && leaf->index == ORTIS_START && p->dialect == ORTIS_HLS_C)
+    if (leaf->op == ORTIS_FIXED_INPUT && leaf->index == ORTIS_START && p->form == ORTIS_FORM_HLS)
         return "true";
     return ortis_format(p->scope, "%s->%s", leaf->op == ORTIS_FIXED_INPUT ? "in" : "s", p->fields[value]);
 }
@@ -97,7 +33,7 @@ const char *ortis_c_leaf(const ortis_printer *p, uint32_t value)
 /* Both sides of a choice between ap_int types must have one type. */
 static const char *option(const ortis_printer *p, uint32_t choice, uint32_t value)
 {
-    if (p->dialect == ORTIS_CYCLE_C)
+    if (p->form == ORTIS_FORM_CYCLE)
         return ortis_c_operand(p, value);
     return ortis_format(p->scope, "(%s)%s", ortis_c_type(p, choice), ortis_c_operand(p, value));
 }
@@ -143,7 +79,7 @@ static void print_options(const ortis_printer *p, uint32_t v)
                                                     : ", ",
                           ortis_c_operand(p, pick->operands[k].value));
     ortis_writer_line(p->writer, "};");
-    if (p->dialect == ORTIS_HLS_C && !is_memory)
+    if (p->form == ORTIS_FORM_HLS && !is_memory)
         ortis_writer_line(p->writer,
                           "#ifdef __SYNTHESIS__\n#pragma HLS ARRAY_PARTITION variable=options%u "
                           "type=complete dim=0\n#endif",
@@ -201,18 +137,4 @@ void ortis_print_c_value(const ortis_printer *p, uint32_t value, bool is_local)
         ortis_writer_line(p->writer, "; /* %s */", ortis_plain_text(p->scope, note));
     else
         ortis_writer_line(p->writer, ";");
-}
-
-void ortis_print_c_results(const ortis_printer *p)
-{
-    for (size_t k = p->dialect == ORTIS_HLS_C ? ORTIS_CONTROL_OUTPUTS : 0; k < p->f->outputs.count; k++) {
-        uint32_t value = p->f->outputs.at[k].value;
-        ortis_writer_line(p->writer, "out->%s = %s%s;", p->ports[k], p->names[value] ? "s->" : "",
-                          ortis_c_operand(p, value));
-    }
-    for (size_t k = 0; k < p->flag_words; k++)
-        ortis_writer_line(p->writer, "out->overflowed[%zu] = s->overflowed[%zu];", k, k);
-    for (size_t k = 0; k < p->flag_words; k++)
-        ortis_writer_text(p->writer, "%ss->overflowed[%zu]", k ? " | " : "out->overflow = (", k);
-    ortis_writer_line(p->writer, ") != 0;");
 }

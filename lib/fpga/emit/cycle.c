@@ -22,19 +22,8 @@ static void print_traced_signals(const ortis_printer *p)
 
 void ortis_emit_cycle(ortis_writer *writer, const ortis_design *design)
 {
-    static const ortis_hole holes[] = {
-        {"INPUTS", .write = ortis_print_c_inputs},
-        {"OUTPUTS", .write = ortis_print_c_outputs},
-        {"REGISTERS", .write = ortis_print_c_registers},
-        {"SCALES", .write = ortis_print_c_scales},
-        {"FLAG_NAMES", .write = ortis_print_c_flag_names},
-        {"INITIAL_VALUES", .write = ortis_print_c_initial_values},
-        {"EDGE", .write = ortis_print_c_edge},
-        {"RESULTS", .write = ortis_print_c_results},
-        {"TRACED_SIGNALS", .write = print_traced_signals},
-        {0},
-    };
-    ortis_printer p = ortis_printer_create(writer, design);
+    const ortis_hole holes[] = {{"TRACED_SIGNALS", .write = print_traced_signals}, {.more = ortis_c_holes()}};
+    ortis_printer p = ortis_printer_create(writer, design, ORTIS_FORM_CYCLE);
     ortis_writer_file(writer, "%s_cycle.h", p.f->name);
     ortis_print_template(&p, ORTIS_TEMPLATE(TEMPLATE_CYCLE_H), holes);
     ortis_writer_file(writer, "%s_cycle.c", p.f->name);

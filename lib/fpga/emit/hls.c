@@ -75,26 +75,17 @@ void ortis_print_hls_bench(const ortis_printer *p)
 void ortis_emit_hls(ortis_writer *writer, const ortis_design *design)
 {
     const double period_without_step = 20e-9;
-    ortis_printer p = ortis_printer_create(writer, design);
-    p.dialect = ORTIS_HLS_C;
+    ortis_printer p = ortis_printer_create(writer, design, ORTIS_FORM_HLS);
     double period = design->clock_period > 0 ? design->clock_period
                     : p.f->time_step > 0     ? p.f->time_step / (double)clocks_a_call(design)
                                              : period_without_step;
     const ortis_hole holes[] = {
-        {"INPUTS", .write = ortis_print_c_inputs},
-        {"OUTPUTS", .write = ortis_print_c_outputs},
-        {"REGISTERS", .write = ortis_print_c_registers},
-        {"SCALES", .write = ortis_print_c_scales},
-        {"FLAG_NAMES", .write = ortis_print_c_flag_names},
-        {"INITIAL_VALUES", .write = ortis_print_c_initial_values},
-        {"EDGE", .write = ortis_print_c_edge},
         {"CLOCKS_OF_A_STEP", .write = print_clocks},
-        {"RESULTS", .write = ortis_print_c_results},
         {"INTERFACE", .write = print_interface},
         {"PART", .text = design->part},
         {"PERIOD", .text = ortis_format(p.scope, "%.6g", period * 1e9)},
         {"VERSION", .text = ortis_version()},
-        {0},
+        {.more = ortis_c_holes()},
     };
     const struct {
         const char *prefix, *suffix;

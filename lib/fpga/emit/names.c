@@ -54,11 +54,11 @@ static const char *claim(ortis_scope *scope, ortis_map *taken, const char *text,
     return name;
 }
 
-ortis_printer ortis_printer_create(ortis_writer *writer, const ortis_design *design)
+ortis_printer ortis_printer_create(ortis_writer *writer, const ortis_design *design, ortis_form form)
 {
     ortis_scope *scope = writer->scope;
     const ortis_fixed *f = design->schedule.clocked;
-    ortis_printer p = {writer, scope, design, f, .flag_count = f->checks.count ? f->checks.count : 1};
+    ortis_printer p = {writer, scope, design, f, form, .flag_count = f->checks.count ? f->checks.count : 1};
     p.flag_words = (p.flag_count + 31) / 32;
     p.fields = p.names = ORTIS_NEW(scope, const char *, f->values.count);
     p.ports = ORTIS_NEW(scope, const char *, f->outputs.count);

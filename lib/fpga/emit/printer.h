@@ -4,33 +4,31 @@
 
 #include "fpga/emit/emit.h"
 
-/* A word is an int64_t in the cycle model, and NAME_INT(bits) for HLS, whose `start` is always set. */
-typedef enum ortis_dialect { ORTIS_CYCLE_C, ORTIS_HLS_C } ortis_dialect;
-
 typedef struct ortis_printer {
     ortis_writer *writer;
     ortis_scope *scope;
     const ortis_design *design;
-    const ortis_fixed *f;        /* the clocked IR */
+    const ortis_fixed *f; /* the clocked IR */
+    ortis_form form;
     const char **names, **ports; /* identifiers in C and Verilog: of each value, and of each output */
     const char **fields;         /* `names` as they are at first; a long edge in C reads some from structs */
     const char *module;          /* the design's name as Verilog takes it */
     size_t flag_count, flag_words; /* one flag for each check but at least one, and 32 in a word */
     uint64_t *used_bits;           /* of each value, in the Verilog so far */
-    ortis_dialect dialect;         /* of the C; that of the cycle model unless it is set */
 } ortis_printer;
 
-ortis_printer ortis_printer_create(ortis_writer *writer, const ortis_design *design);
+ortis_printer ortis_printer_create(ortis_writer *writer, const ortis_design *design, ortis_form form);
 
 /* A template's @NAME@ stands for a text, or for what a function writes. A hole with a function takes up its
- * whole line, and sets the indentation. A list of holes ends with one that has no name. */
+ * whole line, and sets the indentation. A list ends with a hole of no name, which may lead to `more`. */
 typedef struct ortis_hole {
     const char *name, *text;
     void (*write)(const ortis_printer *printer);
+    const struct ortis_hole *more;
 } ortis_hole;
 
 /* Writes a template, a list of lines that ends with NULL. Besides the given holes it may have NAME, MODULE,
- * CLOCKS, MULTIPLIERS, TIME_STEP, FLAGS, FLAG_WORDS, VECTORS and NOTICE. */
+ * FORM, CLOCKS, MULTIPLIERS, TIME_STEP, FLAGS, FLAG_WORDS, VECTORS and NOTICE. */
 void ortis_print_template(const ortis_printer *p, const char *const *lines, const ortis_hole *holes);
 #define ORTIS_TEMPLATE(macro) ((const char *const[]){macro, NULL})
 
@@ -46,14 +44,10 @@ void ortis_print_ports_json(const ortis_printer *p);
  */
 int64_t *ortis_expected_outputs(const ortis_printer *p);
 
-/* In C, in the printer's dialect. */
-const char *ortis_c_integer(const ortis_printer *p, int64_t integer);
+/* In C. A word is an int64_t in the cycle model, and NAME_INT(bits) for HLS, whose `start` is always set. */
+const ortis_hole *ortis_c_holes(void);
 void ortis_print_c_inputs(const ortis_printer *p);
-void ortis_print_c_outputs(const ortis_printer *p);
-void ortis_print_c_registers(const ortis_printer *p);
-void ortis_print_c_scales(const ortis_printer *p);
-void ortis_print_c_flag_names(const ortis_printer *p);
-void ortis_print_c_initial_values(const ortis_printer *p);
+const char *ortis_c_integer(const ortis_printer *p, int64_t integer);
 const char *ortis_c_type(const ortis_printer *p, uint32_t value);
 const char *ortis_c_operand(const ortis_printer *p, uint32_t value);
 /* These work on the registers `s`, the inputs `in` and the outputs `out`. A leaf is an input or a register.
@@ -62,7 +56,6 @@ const char *ortis_c_leaf(const ortis_printer *p, uint32_t value);
 void ortis_print_c_value(const ortis_printer *p, uint32_t value, bool is_local);
 /* The function load_registers(s, in), and those that it calls. */
 void ortis_print_c_edge(const ortis_printer *p);
-void ortis_print_c_results(const ortis_printer *p);
 
 /* These write a test bench, which needs the design's step and vectors. */
 void ortis_print_verilog_bench(const ortis_printer *p);

@@ -5,21 +5,19 @@
 
 static const ortis_hole *find_hole(const ortis_hole *holes, const char *name, size_t length)
 {
-    for (; holes && holes->name; holes++)
-        if (strlen(holes->name) == length && !strncmp(holes->name, name, length))
+    for (; holes; holes = holes->name ? holes + 1 : holes->more)
+        if (holes->name && strlen(holes->name) == length && !strncmp(holes->name, name, length))
             return holes;
     return NULL;
 }
 
-static void print_line(const ortis_printer *p, const char *line, const ortis_hole *own,
-                       const ortis_hole *common)
+static void print_line(const ortis_printer *p, const char *line, const ortis_hole *holes)
 {
     enum { INDENT = 4 };
     ortis_writer *w = p->writer;
     for (const char *mark = strchr(line, '@'); mark; mark = strchr(mark + 1, '@')) {
         size_t length = strcspn(mark + 1, "@");
-        const ortis_hole *hole = find_hole(own, mark + 1, length);
-        hole = hole ? hole : find_hole(common, mark + 1, length);
+        const ortis_hole *hole = find_hole(holes, mark + 1, length);
         if (!hole || !mark[1 + length])
             continue;
         if (hole->write) {
@@ -46,6 +44,7 @@ void ortis_print_template(const ortis_printer *p, const char *const *lines, cons
     const ortis_hole common[] = {
         {"NAME", .text = p->f->name},
         {"MODULE", .text = p->module},
+        {"FORM", .text = ortis_form_name(p->form)},
         {"CLOCKS", .text = ortis_format(p->scope, "%zu", schedule->clocks)},
         {"MULTIPLIERS", .text = ortis_format(p->scope, "%zu", schedule->multipliers)},
         {"TIME_STEP", .text = ortis_format(p->scope, "%.15g", p->f->time_step)},
@@ -53,8 +52,8 @@ void ortis_print_template(const ortis_printer *p, const char *const *lines, cons
         {"FLAG_WORDS", .text = ortis_format(p->scope, "%zu", p->flag_words)},
         {"VECTORS", .text = ortis_format(p->scope, "%zu", p->design->vector_count)},
         {"NOTICE", .write = print_notice},
-        {0},
+        {.more = holes},
     };
     for (; *lines; lines++)
-        print_line(p, *lines, holes, common);
+        print_line(p, *lines, common);
 }

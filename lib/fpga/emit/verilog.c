@@ -99,7 +99,7 @@ static void print_unused(const ortis_printer *p)
 
 void ortis_emit_verilog(ortis_writer *writer, const ortis_design *design)
 {
-    ortis_printer p = ortis_printer_create(writer, design);
+    ortis_printer p = ortis_printer_create(writer, design, ORTIS_FORM_VERILOG);
     const ortis_hole holes[] = {
         {"PORTS", .write = print_ports},
         {"REGISTERS", .write = print_registers},

@@ -17,7 +17,8 @@ typedef struct addend {
     int64_t constant;
     bool negated;
     double reach, arrival;
-    int width; /* of the wire */
+    double rank; /* the lowest is added first */
+    int width;   /* of the wire */
 } addend;
 
 /* An adder is wider than those that feed it, since synthesis would merge two of one width. */
@@ -64,13 +65,18 @@ static const char *spell_adder(const ortis_printer *p, const addend *a, const ad
     return ortis_format(p->scope, "%s %c %s", first, adds ? '+' : '-', second);
 }
 
-/* Of those that come about equally early, the narrowest. */
+/* Of those that come about equally early, the narrowest is first. */
+static addend ranked(addend a)
+{
+    a.rank = a.arrival + log2(a.reach + 1) / 16;
+    return a;
+}
+
 static addend take_earliest(addend *pool, size_t *count)
 {
     size_t best = 0;
     for (size_t k = 1; k < *count; k++)
-        if (pool[k].arrival + log2(pool[k].reach + 1) / 16 <
-            pool[best].arrival + log2(pool[best].reach + 1) / 16)
+        if (pool[k].rank < pool[best].rank)
             best = k;
     addend taken = pool[best];
     pool[best] = pool[--*count];
@@ -85,13 +91,13 @@ static addend *list_addends(const ortis_printer *p, const ortis_fixed_value *sum
         const ortis_fixed_term *term = &sum->operands[*count];
         ortis_fixed_bounds of = ortis_fixed_bounds_of(p->f, term->value);
         double reach = ceil(ldexp(fmax(-(double)of.low, (double)of.high), term->shift));
-        pool[*count] =
-            (addend){term, .negated = term->negated, .reach = reach, .arrival = arrivals[term->value]};
+        pool[*count] = ranked(
+            (addend){term, .negated = term->negated, .reach = reach, .arrival = arrivals[term->value]});
     }
     if (sum->constant)
-        pool[(*count)++] = (addend){.constant = llabs(sum->constant),
-                                    .negated = sum->constant < 0,
-                                    .reach = fabs((double)sum->constant)};
+        pool[(*count)++] = ranked((addend){.constant = llabs(sum->constant),
+                                           .negated = sum->constant < 0,
+                                           .reach = fabs((double)sum->constant)});
     return pool;
 }
 
@@ -112,7 +118,7 @@ double ortis_print_verilog_sum(const ortis_printer *p, uint32_t value, const dou
         sum.wire = is_last ? p->names[value] : ortis_format(p->scope, "%sp%zu", p->names[value], part);
         ortis_writer_line(p->writer, "wire signed [%d:0] %s = %s;", width - 1, sum.wire,
                           spell_adder(p, first, second, width));
-        pool[count++] = sum;
+        pool[count++] = ranked(sum);
     }
     addend last = *pool;
     ortis_free(pool);

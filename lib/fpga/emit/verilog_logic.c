@@ -105,7 +105,6 @@ static void print_expression(const ortis_printer *p, const ortis_fixed_value *va
     const ortis_fixed_term *of = value->operands;
     ortis_writer *w = p->writer;
     switch (value->op) {
-
     case ORTIS_FIXED_LOW_BITS:
         ortis_writer_text(w, "{1'b0, %s}", ortis_verilog_bits(p, of[0].value, 0, width - 1));
         break;

@@ -48,6 +48,43 @@ uint32_t ortis_fixed_remake(ortis_fixed *to, const ortis_fixed *from, uint32_t v
     return made;
 }
 
+uint32_t *ortis_fixed_copy_registers(ortis_fixed *to, const ortis_fixed *from)
+{
+    uint32_t *map = ortis_alloc_indices(to->scope, from->values.count);
+    for (size_t k = 0; k < from->registers.count; k++) {
+        const ortis_fixed_register *held = &from->registers.at[k];
+        to->component = from->values.at[held->signal.value].component;
+        map[held->signal.value] = ortis_fixed_add_register(
+            to, held->signal, ortis_fixed_bounds_of(from, held->signal.value), held->initial);
+    }
+    return map;
+}
+
+void ortis_fixed_copy_logic(ortis_fixed *to, const ortis_fixed *from, uint32_t *map)
+{
+    for (uint32_t v = 0; v < from->values.count; v++)
+        if (map[v] == ORTIS_NONE)
+            map[v] = ortis_fixed_remake(to, from, v, map);
+    for (size_t k = 0; k < from->registers.count; k++) {
+        const ortis_fixed_register *held = &from->registers.at[k];
+        ortis_fixed_set_next(to, map[held->signal.value], map[held->next], map[held->enable]);
+    }
+    to->component = ORTIS_NONE;
+}
+
+void ortis_fixed_copy_output(ortis_fixed *to, ortis_fixed_signal output, const uint32_t *map)
+{
+    output.value = map[output.value];
+    ORTIS_PUSH(to->scope, to->outputs, output);
+}
+
+ortis_fixed_check ortis_fixed_copy_check(ortis_fixed_check check, const uint32_t *map)
+{
+    check.bit = map[check.bit];
+    check.enable = map[check.enable];
+    return check;
+}
+
 static bool *find_live(ortis_scope *scope, const ortis_fixed *f)
 {
     bool *live = ORTIS_NEW(scope, bool, f->values.count);
@@ -97,15 +134,10 @@ ortis_fixed *ortis_fixed_prune(ortis_scope *scope, const ortis_fixed *from)
         if (live[held->signal.value])
             ortis_fixed_set_next(to, map[held->signal.value], map[held->next], map[held->enable]);
     }
-    for (size_t k = 0; k < from->outputs.count; k++) {
-        ORTIS_PUSH(scope, to->outputs, from->outputs.at[k]);
-        to->outputs.at[k].value = map[from->outputs.at[k].value];
-    }
-    for (size_t k = 0; k < from->checks.count; k++) {
-        ORTIS_PUSH(scope, to->checks, from->checks.at[k]);
-        to->checks.at[k].bit = map[from->checks.at[k].bit];
-        to->checks.at[k].enable = map[from->checks.at[k].enable];
-    }
+    for (size_t k = 0; k < from->outputs.count; k++)
+        ortis_fixed_copy_output(to, from->outputs.at[k], map);
+    for (size_t k = 0; k < from->checks.count; k++)
+        ORTIS_PUSH(scope, to->checks, ortis_fixed_copy_check(from->checks.at[k], map));
     ortis_free(map);
     ortis_free(live);
     return to;

@@ -129,6 +129,13 @@ uint32_t ortis_fixed_pick(ortis_fixed *f, uint32_t index, const uint32_t *option
  * note. Not for inputs and registers. */
 uint32_t ortis_fixed_remake(ortis_fixed *to, const ortis_fixed *from, uint32_t value, const uint32_t *map);
 
+/* Copies one IR into another, in two stages. The first makes the registers, and returns a map of the values.
+ * The second needs the inputs in that map, and fills in the rest. */
+uint32_t *ortis_fixed_copy_registers(ortis_fixed *to, const ortis_fixed *from);
+void ortis_fixed_copy_logic(ortis_fixed *to, const ortis_fixed *from, uint32_t *map);
+void ortis_fixed_copy_output(ortis_fixed *to, ortis_fixed_signal output, const uint32_t *map);
+ortis_fixed_check ortis_fixed_copy_check(ortis_fixed_check check, const uint32_t *map);
+
 /* A copy without the values and registers that no output and no check depends on. */
 ortis_fixed *ortis_fixed_prune(ortis_scope *scope, const ortis_fixed *from);
 
@@ -150,6 +157,11 @@ static inline int ortis_fixed_width(const ortis_fixed *f, uint32_t value)
 static inline bool ortis_fixed_is_constant(const ortis_fixed *f, uint32_t value)
 {
     return f->values.at[value].op == ORTIS_FIXED_CONSTANT;
+}
+
+static inline uint32_t ortis_fixed_less(ortis_fixed *f, uint32_t a, uint32_t b)
+{
+    return ortis_fixed_binary(f, ORTIS_FIXED_LESS, a, b);
 }
 
 /* floor(integer * 2^shift), for a result that fits. */

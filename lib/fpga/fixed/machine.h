@@ -1,4 +1,4 @@
-/* The interpreter, which defines what the fixed-point IR means, and the way between integers and doubles. */
+/* The interpreter, which defines what the fixed-point IR means. */
 #ifndef ORTIS_FPGA_FIXED_MACHINE_H
 #define ORTIS_FPGA_FIXED_MACHINE_H
 
@@ -16,18 +16,5 @@ void ortis_fixed_machine_read(const ortis_fixed_machine *machine, int64_t *outpu
 /* Any value of that tick, and the registers after it, which may be set within their bounds. */
 int64_t ortis_fixed_machine_value(const ortis_fixed_machine *machine, uint32_t value);
 int64_t *ortis_fixed_machine_registers(ortis_fixed_machine *machine);
-
-/* Rounds to nearest. False if the number had to saturate. */
-bool ortis_fixed_encode(const ortis_fixed *f, const ortis_fixed_signal *signal, double real,
-                        int64_t *integer);
-/* The same for a row of inputs. Returns the first that had to saturate, or ORTIS_NONE. */
-uint32_t ortis_fixed_encode_inputs(const ortis_fixed *f, const double *reals, int64_t *integers);
-void ortis_fixed_decode_outputs(const ortis_fixed *f, const int64_t *integers, double *reals);
-
-/* Leave the guard with ORTIS_ERROR_OVERFLOW, the signal's name and the time at which step `step` ends. */
-_Noreturn void ortis_fixed_fail_check(ortis_scope *scope, const ortis_fixed *f, uint32_t check,
-                                      uint64_t step);
-_Noreturn void ortis_fixed_fail_input(ortis_scope *scope, const ortis_fixed *f, uint32_t input,
-                                      uint64_t step);
 
 #endif

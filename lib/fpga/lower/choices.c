@@ -38,11 +38,11 @@ uint32_t ortis_lower_less(ortis_fixed_lowering *l, const ortis_value *value)
         double units = fmin(fmax(ldexp(operand->constant, -other.exponent), -0x1p62), 0x1p62 - 1024);
         integers[side] = ortis_fixed_constant(l->fixed, (int64_t)(side ? ceil(units) : floor(units)));
         integers[!side] = other.value;
-        return ortis_fixed_binary(l->fixed, ORTIS_FIXED_LESS, integers[0], integers[1]);
+        return ortis_fixed_less(l->fixed, integers[0], integers[1]);
     }
     int finest = finer(l->numbers[value->operands[0]].exponent, l->numbers[value->operands[1]].exponent);
     bring_together(l, value->operands, finest, (ortis_gain){0}, integers);
-    return ortis_fixed_binary(l->fixed, ORTIS_FIXED_LESS, integers[0], integers[1]);
+    return ortis_fixed_less(l->fixed, integers[0], integers[1]);
 }
 
 static bool is_extreme(const ortis_ir *ir, uint32_t value)
@@ -65,11 +65,11 @@ static uint32_t compare_ahead(ortis_fixed *f, const uint32_t *of, int side)
     for (int k = 1; possible && k < 3; k++)
         possible = ortis_fixed_width(f, choice.operands[k].value) + shift < ORTIS_MAX_WIDTH;
     if (!possible)
-        return ortis_fixed_binary(f, ORTIS_FIXED_LESS, of[0], of[1]);
+        return ortis_fixed_less(f, of[0], of[1]);
     uint32_t bits[2], pair[] = {of[0], of[1]};
     for (int k = 0; k < 2; k++) {
         pair[side] = ortis_fixed_shift(f, choice.operands[k + 1].value, shift);
-        bits[k] = ortis_fixed_binary(f, ORTIS_FIXED_LESS, pair[0], pair[1]);
+        bits[k] = ortis_fixed_less(f, pair[0], pair[1]);
     }
     return ortis_fixed_select(f, choice.operands[0].value, bits[0], bits[1]);
 }
@@ -94,7 +94,6 @@ ortis_number ortis_lower_choice(ortis_fixed_lowering *l, uint32_t v)
     ortis_fixed_bounds within = {(a.low < b.low) == is_min ? a.low : b.low,
                                  (a.high < b.high) == is_min ? a.high : b.high, false};
     bool nests[] = {is_extreme(l->ir, options[0]), is_extreme(l->ir, options[1])};
-    uint32_t less = nests[0] != nests[1] ? compare_ahead(f, of, nests[1])
-                                         : ortis_fixed_binary(f, ORTIS_FIXED_LESS, of[0], of[1]);
+    uint32_t less = nests[0] != nests[1] ? compare_ahead(f, of, nests[1]) : ortis_fixed_less(f, of[0], of[1]);
     return (ortis_number){ortis_fixed_select_within(f, less, of[!is_min], of[is_min], within), exponent};
 }

@@ -145,11 +145,6 @@ ortis_fixed_bounds ortis_limit_bounds(const ortis_limit *limit, int exponent)
     return (ortis_fixed_bounds){-end, end - 1, false};
 }
 
-static uint32_t less(ortis_fixed *f, uint32_t a, uint32_t b)
-{
-    return ortis_fixed_binary(f, ORTIS_FIXED_LESS, a, b);
-}
-
 ortis_number ortis_number_saturate(ortis_fixed_lowering *l, ortis_number number, const ortis_limit *limit,
                                    const char *name)
 {
@@ -162,12 +157,12 @@ ortis_number ortis_number_saturate(ortis_fixed_lowering *l, ortis_number number,
              high = ortis_fixed_constant(f, bounds.high);
     /* Whether a number fits a whole word shows in its top bits alone. */
     uint32_t top = limit->declared_as ? x : ortis_fixed_shift(f, x, 1 - word);
-    uint32_t below = less(f, top, limit->declared_as ? low : ortis_fixed_constant(f, -1));
-    uint32_t above = less(f, limit->declared_as ? high : ORTIS_FIXED_ZERO, top);
+    uint32_t below = ortis_fixed_less(f, top, limit->declared_as ? low : ortis_fixed_constant(f, -1));
+    uint32_t above = ortis_fixed_less(f, limit->declared_as ? high : ORTIS_FIXED_ZERO, top);
     uint32_t outside = ortis_fixed_binary(f, ORTIS_FIXED_OR, below, above);
     if (outside == ORTIS_FIXED_FALSE)
         return number;
-    uint32_t to_low = limit->declared_as ? below : less(f, top, ORTIS_FIXED_ZERO);
+    uint32_t to_low = limit->declared_as ? below : ortis_fixed_less(f, top, ORTIS_FIXED_ZERO);
     uint32_t edge = ortis_fixed_select(f, to_low, low, high);
     ortis_fixed_check check = {limit->declared_as ? limit->declared_as : name,
                                ldexp((double)bounds.low, number.exponent),

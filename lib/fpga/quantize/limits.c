@@ -1,6 +1,5 @@
 /* Finds the range that each input, state, product and quotient must hold. */
-#include "base/text.h"
-#include "fpga/quantize/quantize.h"
+#include "fpga/quantize/study.h"
 #include <math.h>
 #include <string.h>
 

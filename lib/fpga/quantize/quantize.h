@@ -2,7 +2,7 @@
 #ifndef ORTIS_FPGA_QUANTIZE_QUANTIZE_H
 #define ORTIS_FPGA_QUANTIZE_QUANTIZE_H
 
-#include "fpga/lower/lower.h"
+#include "fpga/fixed/fixed.h"
 #include "fpga/size/retime.h"
 #include <ortis/fpga.h>
 
@@ -24,12 +24,5 @@ typedef struct ortis_quantized {
 
 /* The options have their defaults filled in. */
 ortis_quantized ortis_quantize(ortis_scope *scope, const ortis_ir *ir, const ortis_hardware_options *options);
-
-/* The limits that the options declare, for each value of the IR. An output's also holds for its state. */
-ortis_limit *ortis_declared_limits(ortis_scope *scope, const ortis_ir *ir,
-                                   const ortis_hardware_options *options);
-/* Fills in the others from the sizing run. `spare` is a run on another stimulus, or NULL. */
-void ortis_observed_limits(ortis_sizing *sizing, const ortis_survey *main, const ortis_survey *spare,
-                           double headroom);
 
 #endif

@@ -1,4 +1,5 @@
 /* Runs the hardware's forms as engines, on rows of doubles. */
+#include "fpga/fixed/reals.h"
 #include "fpga/hardware.h"
 #include "fpga/run/states.h"
 #include <string.h>
@@ -9,7 +10,7 @@ typedef struct machine {
     ortis_state_bridge *bridge; /* of the interpreter alone */
     int64_t *inputs, *outputs;
     bool has_stepped;
-    uint32_t check; /* that has fired since the last reset, or ORTIS_NONE */
+    uint32_t input, check; /* that has left its range since the last reset, or ORTIS_NONE */
     uint64_t failed_step;
 } machine;
 
@@ -37,21 +38,27 @@ static void *open_form(ortis_scope *scope, const ortis_engine *engine, const ort
     return ortis_hardware_open(scope, form->hardware, form->form, (ortis_stand_in){0});
 }
 
+static void report_overflow(ortis_scope *scope, const machine *m)
+{
+    if (m->input != ORTIS_NONE)
+        ortis_fixed_fail_input(scope, m->step, m->input, m->failed_step);
+    if (m->check != ORTIS_NONE)
+        ortis_fixed_fail_check(scope, m->step, m->check, m->failed_step);
+}
+
 static void advance(ortis_scope *scope, void *opened, uint64_t first, size_t steps, const double *inputs,
                     size_t stride, double *outputs)
 {
     machine *m = opened;
-    for (size_t k = 0; k < steps && m->check == ORTIS_NONE; k++) {
-        uint32_t input =
-            stride || !k ? ortis_fixed_encode_inputs(m->step, inputs + k * stride, m->inputs) : ORTIS_NONE;
-        if (input != ORTIS_NONE)
-            ortis_fixed_fail_input(scope, m->step, input, first + k);
-        m->check = m->runner.step(m->runner.machine, m->inputs);
-        m->has_stepped = true;
+    for (size_t k = 0; k < steps && m->input == ORTIS_NONE && m->check == ORTIS_NONE; k++) {
+        if (stride || !k)
+            m->input = ortis_fixed_encode_inputs(m->step, inputs + k * stride, m->inputs);
+        if (m->input == ORTIS_NONE)
+            m->check = m->runner.step(m->runner.machine, m->inputs);
         m->failed_step = first + k;
     }
-    if (m->check != ORTIS_NONE)
-        ortis_fixed_fail_check(scope, m->step, m->check, m->failed_step);
+    report_overflow(scope, m);
+    m->has_stepped = true;
     m->runner.read(m->runner.machine, m->outputs);
     ortis_fixed_decode_outputs(m->step, m->outputs, outputs);
 }
@@ -59,8 +66,7 @@ static void advance(ortis_scope *scope, void *opened, uint64_t first, size_t ste
 static void save(ortis_scope *scope, void *opened, double *states)
 {
     machine *m = opened;
-    if (m->check != ORTIS_NONE)
-        ortis_fixed_fail_check(scope, m->step, m->check, m->failed_step);
+    report_overflow(scope, m);
     ortis_state_bridge_save(m->bridge, m->has_stepped, states);
 }
 
@@ -73,7 +79,7 @@ static void restore(ortis_scope *scope, void *opened, const double *states)
     else
         m->runner.reset(m->runner.machine);
     m->has_stepped = false;
-    m->check = ORTIS_NONE;
+    m->input = m->check = ORTIS_NONE;
 }
 
 static void reset(ortis_scope *scope, void *opened)

@@ -28,6 +28,16 @@ static void put_inputs(const ortis_printer *p)
                           k - ORTIS_CONTROL_INPUTS);
 }
 
+static void take_step(const ortis_printer *p)
+{
+    ortis_writer_template(
+        p->writer,
+        p->form == ORTIS_FORM_HLS
+            ? "$_hls_step(&m->state, &in, &m->out);\n"
+            : "in.start = true;\ndo\n    $_cycle_edge(&m->state, &in, &m->out);\nwhile (!m->out.done);\n",
+        p->f->name);
+}
+
 static void get_outputs(const ortis_printer *p)
 {
     for (size_t k = ORTIS_CONTROL_OUTPUTS; k < p->f->outputs.count; k++)
@@ -57,23 +67,23 @@ static void connect_ports(const ortis_printer *p)
         ortis_writer_line(p->writer, ".%s(o%zu),", p->ports[k], k - ORTIS_CONTROL_OUTPUTS);
 }
 
-static void write_glue(ortis_writer *w, const ortis_design *design, const char *file,
-                       const char *const *lines)
+static void write_glue(const ortis_printer *p, const char *file, const char *const *lines)
 {
-    ortis_printer p = ortis_printer_create(w, design);
+    const ortis_fixed *step = p->design->schedule.step;
     const ortis_hole holes[] = {
         {"ENTRY_POINTS", .text = TEXT_OF(ENTRY_POINTS) ";"},
         {"PUT_INPUTS", .write = put_inputs},
+        {"STEP", .write = take_step},
         {"GET_OUTPUTS", .write = get_outputs},
         {"INPUT_REGISTERS", .write = declare_input_registers},
         {"OUTPUT_WIRES", .write = declare_output_wires},
         {"CONNECTIONS", .write = connect_ports},
-        {"INPUT_COUNT", .text = ortis_format(p.scope, "%zu", design->schedule.step->inputs.count)},
-        {"OUTPUT_COUNT", .text = ortis_format(p.scope, "%zu", design->schedule.step->outputs.count)},
+        {"INPUT_COUNT", .text = ortis_format(p->scope, "%zu", step->inputs.count)},
+        {"OUTPUT_COUNT", .text = ortis_format(p->scope, "%zu", step->outputs.count)},
         {0},
     };
-    ortis_writer_file(w, "%s", file);
-    ortis_print_template(&p, lines, holes);
+    ortis_writer_file(p->writer, "%s", file);
+    ortis_print_template(p, lines, holes);
 }
 
 static void verilate(const ortis_writer *sources, const char *folder, const char *library)
@@ -110,14 +120,13 @@ static void build(ortis_scope *scope, void *context)
     ortis_writer *w = ortis_writer_create(scope);
     ortis_recipe recipe = ortis_recipe_c(scope);
     l->sources.write(w, l->form, l->sources.context);
-    if (l->form == ORTIS_FORM_HLS) {
-        write_glue(w, l->design, "ortis-glue.c", ORTIS_TEMPLATE(TEMPLATE_GLUE_HLS_C));
-    } else if (l->form == ORTIS_FORM_CYCLE) {
-        write_glue(w, l->design, "ortis-glue.c", ORTIS_TEMPLATE(TEMPLATE_GLUE_CYCLE_C));
+    ortis_printer p = ortis_printer_create(w, l->design, l->form);
+    if (l->form != ORTIS_FORM_VERILOG) {
+        write_glue(&p, "ortis-glue.c", ORTIS_TEMPLATE(TEMPLATE_GLUE_C));
     } else {
-        write_glue(w, l->design, "ortis-glue.v", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_V));
-        write_glue(w, l->design, "ortis-glue.cpp", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_CPP));
-        write_glue(w, l->design, "ortis-glue.mk", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_MK));
+        write_glue(&p, "ortis-glue.v", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_V));
+        write_glue(&p, "ortis-glue.cpp", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_CPP));
+        write_glue(&p, "ortis-glue.mk", ORTIS_TEMPLATE(TEMPLATE_GLUE_VERILOG_MK));
         recipe = (ortis_recipe){
             ortis_format(scope, "%s %s", recipe.identity, ortis_tool_identity(scope, "verilator")), verilate};
     }

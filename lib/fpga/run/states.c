@@ -1,6 +1,7 @@
 /* A register holds a state of the IR or, after retiming, a sum of them. A state that only such sums read has
  * no register, so it is worked out again from what the latest step read. */
 #include "fpga/run/states.h"
+#include "fpga/fixed/reals.h"
 #include "ir/evaluate.h"
 #include <math.h>
 #include <string.h>

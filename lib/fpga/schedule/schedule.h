@@ -12,8 +12,8 @@ enum { ORTIS_READY, ORTIS_DONE, ORTIS_CONTROL_OUTPUTS };
  * edges. After the last one the outputs hold the results, and `done` is set for one clock. */
 typedef struct ortis_schedule {
     const ortis_fixed *step;
-    const ortis_fixed
-        *clocked; /* a tick is a clock edge; every output is a register, but for a constant `ready` */
+    /* A tick is a clock edge. Every output is a register, but for a constant `ready`. */
+    const ortis_fixed *clocked;
     size_t clocks, multipliers;
 } ortis_schedule;
 

@@ -10,7 +10,7 @@ static const ortis_top *top_of(const ortis_printer *p)
 
 static bool is_hls(const ortis_printer *p)
 {
-    return top_of(p)->form == ORTIS_FORM_HLS;
+    return p->form == ORTIS_FORM_HLS;
 }
 
 /* Writes a text for each part, with @PART@ for its prefix and @AT@ for its place in the state. */
@@ -19,8 +19,7 @@ static void print_each(const ortis_printer *p, const char *const *lines)
     const ortis_hardware_split *split = top_of(p)->split;
     for (size_t k = 0; k < split->division.cut.count; k++) {
         const ortis_hole holes[] = {
-            {"PART",
-             .text = ortis_format(p->scope, "%s_%s", split->parts[k].name, is_hls(p) ? "hls" : "cycle")},
+            {"PART", .text = ortis_format(p->scope, "%s_%s", split->parts[k].name, ortis_form_name(p->form))},
             {"AT", .text = ortis_format(p->scope, "part_%s", split->division.parts[k].name)},
             {0},
         };
@@ -169,22 +168,18 @@ void ortis_write_c_top(const ortis_top *top)
     const ortis_printer *p = &top->whole;
     size_t links = top->split->division.cut.routes.count;
     const ortis_hole holes[] = {
-        {"FORM", .text = is_hls(p) ? "hls" : "cycle"},
         {"LINK_COUNT", .text = ortis_format(p->scope, "%zu", links ? links : 1)},
         {"INCLUDES", .write = print_includes},
-        {"SCALES", .write = ortis_print_c_scales},
         {"INPUTS", .write = print_inputs},
-        {"OUTPUTS", .write = ortis_print_c_outputs},
         {"PARTS", .write = print_parts},
         {"FUNCTIONS", .write = print_functions},
         {"READY", .write = print_ready},
         {"WIRES", .write = print_wires},
         {"RESULTS", .write = print_results},
         {"STARTS", .write = print_starts},
-        {"FLAG_NAMES", .write = ortis_print_c_flag_names},
         {"EDGES", .write = print_edges},
         {"TOP_CALLS", .write = print_top_calls},
-        {0},
+        {.more = ortis_c_holes()},
     };
     ortis_write_top_file(top, is_hls(p) ? "_hls.h" : "_cycle.h", ORTIS_TEMPLATE(PARTS_CLOCKED_H), holes);
     ortis_write_top_file(top, is_hls(p) ? "_hls.c" : "_cycle.c", ORTIS_TEMPLATE(PARTS_CLOCKED_C), holes);

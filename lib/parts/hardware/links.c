@@ -37,8 +37,8 @@ static uint32_t unless(const joiner *j, uint32_t a, uint32_t b)
 
 static uint32_t differ(const joiner *j, uint32_t a, uint32_t b)
 {
-    uint32_t below = ortis_fixed_binary(j->to, ORTIS_FIXED_LESS, a, b);
-    return either(j, below, ortis_fixed_binary(j->to, ORTIS_FIXED_LESS, b, a));
+    uint32_t below = ortis_fixed_less(j->to, a, b);
+    return either(j, below, ortis_fixed_less(j->to, b, a));
 }
 
 static uint32_t plus(const joiner *j, uint32_t a, int64_t constant)
@@ -159,7 +159,7 @@ static uint32_t add_sender(joiner *j, uint32_t index, uint32_t computed)
 static void add_results(joiner *j)
 {
     const ortis_fixed *whole = j->split->hardware->design.schedule.clocked;
-    ortis_copy_output(j->to, j->core->outputs.at[ORTIS_DONE], j->core_map);
+    ortis_fixed_copy_output(j->to, j->core->outputs.at[ORTIS_DONE], j->core_map);
     for (size_t k = 0; k < j->part->outputs.count; k++) {
         ortis_fixed_signal port = whole->outputs.at[ORTIS_CONTROL_OUTPUTS + j->part->outputs.at[k]];
         ortis_fixed_bounds bounds = ortis_fixed_bounds_of(whole, port.value);
@@ -172,7 +172,7 @@ static void add_results(joiner *j)
         ORTIS_PUSH(j->to->scope, j->to->outputs, port);
     }
     for (size_t k = 0; k < j->core->checks.count; k++)
-        ORTIS_PUSH(j->to->scope, j->to->checks, ortis_copy_check(j->core->checks.at[k], j->core_map));
+        ORTIS_PUSH(j->to->scope, j->to->checks, ortis_fixed_copy_check(j->core->checks.at[k], j->core_map));
     add_output(j, "overrun", j->overrun);
     add_output(j, "mismatch", j->mismatch);
 }
@@ -182,8 +182,7 @@ static uint32_t add_watchdog(const joiner *j)
 {
     ortis_fixed_bounds range = {0, (int64_t)(j->split->clocks + j->split->options.link_timeout) - 1, false};
     uint32_t age = ortis_fixed_add_register(j->to, named("age of step"), range, 0);
-    uint32_t is_old =
-        ortis_fixed_binary(j->to, ORTIS_FIXED_LESS, ortis_fixed_constant(j->to, range.high - 1), age);
+    uint32_t is_old = ortis_fixed_less(j->to, ortis_fixed_constant(j->to, range.high - 1), age);
     uint32_t restarts = either(j, j->idle, is_old);
     load(j, age, ortis_fixed_select_within(j->to, restarts, ORTIS_FIXED_ZERO, plus(j, age, 1), range));
     return unless(j, is_old, j->idle);
@@ -213,8 +212,8 @@ static void join(ortis_scope *scratch, void *context)
     j->mismatch = add_flag(j, "mismatch", false);
     j->tag = ortis_fixed_add_register(j->to, named("tag"), TAG, j->generation << ORTIS_TAG_STEP_BITS);
     uint32_t sending = add_flag(j, "still sending", false);
-    j->edge_map = ortis_copy_registers(j->to, j->edge);
-    j->core_map = ortis_copy_registers(j->to, j->core);
+    j->edge_map = ortis_fixed_copy_registers(j->to, j->edge);
+    j->core_map = ortis_fixed_copy_registers(j->to, j->core);
     j->to->component = ORTIS_NONE;
 
     uint32_t begins = add_inputs(j), untaken = ORTIS_FIXED_FALSE;
@@ -222,8 +221,8 @@ static void join(ortis_scope *scratch, void *context)
     for (size_t k = 0; k < share->routes_in.count; k++)
         add_receiver(j, share->routes_in.at[k], &a);
     j->core_map[j->core->inputs.at[ORTIS_START].value] = a.complete;
-    ortis_copy_logic(j->to, j->edge, j->edge_map);
-    ortis_copy_logic(j->to, j->core, j->core_map);
+    ortis_fixed_copy_logic(j->to, j->edge, j->edge_map);
+    ortis_fixed_copy_logic(j->to, j->core, j->core_map);
     uint32_t edge_ends = j->edge_map[holder(j->edge, ORTIS_DONE)->next];
     uint32_t computed = either(j, sending, j->core_map[holder(j->core, ORTIS_DONE)->next]);
 

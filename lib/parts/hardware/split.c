@@ -218,7 +218,7 @@ static ortis_fixed *make_core(builder *b)
             ortis_fixed_set_next(core, b->map[state->signal.value], b->map[state->next], ORTIS_FIXED_TRUE);
     }
     for (size_t k = 0; k < part->outputs.count; k++)
-        ortis_copy_output(core, b->whole->outputs.at[part->outputs.at[k]], b->map);
+        ortis_fixed_copy_output(core, b->whole->outputs.at[part->outputs.at[k]], b->map);
     for (size_t k = 0; k < part->kept.count; k++)
         ORTIS_PUSH(b->scope, core->outputs, unnamed(b, "kept", k, b->map[part->kept.at[k]]));
     for (size_t k = 0; k < part->checks.count; k++) {

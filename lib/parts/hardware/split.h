@@ -48,11 +48,4 @@ void ortis_hardware_split_add_links(ortis_scope *scope, ortis_hardware_split *sp
 /* The parts' edges and cores as one step, with the ports and checks of the whole. */
 const ortis_fixed *ortis_hardware_split_rejoin(ortis_scope *scope, const ortis_hardware_split *split);
 
-/* Copies one IR into another, in two stages. The first makes the registers, and returns a map of the values.
- * The second needs the inputs in that map, and fills in the rest. */
-uint32_t *ortis_copy_registers(ortis_fixed *to, const ortis_fixed *from);
-void ortis_copy_logic(ortis_fixed *to, const ortis_fixed *from, uint32_t *map);
-void ortis_copy_output(ortis_fixed *to, ortis_fixed_signal output, const uint32_t *map);
-ortis_fixed_check ortis_copy_check(ortis_fixed_check check, const uint32_t *map);
-
 #endif

@@ -9,18 +9,18 @@
 static const ortis_fixed *with_idle_handshake(ortis_scope *scope, const ortis_fixed *part)
 {
     ortis_fixed *to = ortis_fixed_create(scope, part->name, part->time_step, part->components);
-    uint32_t *map = ortis_copy_registers(to, part);
+    uint32_t *map = ortis_fixed_copy_registers(to, part);
     ortis_fixed_add_input(to, (ortis_fixed_signal){.name = "called", .unit = ""}, ORTIS_FIXED_BIT);
     for (size_t k = 0; k < part->inputs.count; k++)
         map[part->inputs.at[k].value] = ortis_fixed_add_input(
             to, part->inputs.at[k], ortis_fixed_bounds_of(part, part->inputs.at[k].value));
-    ortis_copy_logic(to, part, map);
+    ortis_fixed_copy_logic(to, part, map);
     for (size_t k = 0; k < ORTIS_CONTROL_OUTPUTS; k++)
         ORTIS_PUSH(scope, to->outputs, (ortis_fixed_signal){"returned", "", 0, ORTIS_FIXED_TRUE});
     for (size_t k = 0; k < part->outputs.count; k++)
-        ortis_copy_output(to, part->outputs.at[k], map);
+        ortis_fixed_copy_output(to, part->outputs.at[k], map);
     for (size_t k = 0; k < part->checks.count; k++)
-        ORTIS_PUSH(scope, to->checks, ortis_copy_check(part->checks.at[k], map));
+        ORTIS_PUSH(scope, to->checks, ortis_fixed_copy_check(part->checks.at[k], map));
     return to;
 }
 
@@ -43,18 +43,14 @@ void ortis_write_top_file(const ortis_top *top, const char *suffix, const char *
 {
     const ortis_printer *p = &top->whole;
     const ortis_parts_options *options = &top->split->options;
-    ORTIS_LIST(ortis_hole) all = {0};
-    ORTIS_PUSH(p->scope, all,
-               (ortis_hole){"LATENCY", .text = ortis_format(p->scope, "%zu", options->link_latency)});
-    ORTIS_PUSH(
-        p->scope, all,
-        (ortis_hole){"STALLS", .text = ortis_format(p->scope, "%.0f", ceil(options->link_stalls * 256))});
-    for (; holes && holes->name; holes++)
-        ORTIS_PUSH(p->scope, all, *holes);
-    ORTIS_PUSH(p->scope, all, (ortis_hole){0});
+    const ortis_hole all[] = {
+        {"LATENCY", .text = ortis_format(p->scope, "%zu", options->link_latency)},
+        {"STALLS", .text = ortis_format(p->scope, "%.0f", ceil(options->link_stalls * 256))},
+        {.more = holes},
+    };
     if (suffix)
         ortis_writer_file(p->writer, "%s%s", p->f->name, suffix);
-    ortis_print_template(p, lines, all.at);
+    ortis_print_template(p, lines, all);
 }
 
 void ortis_hardware_split_emit(ortis_writer *w, const ortis_hardware_split *split, ortis_form form,
@@ -62,7 +58,7 @@ void ortis_hardware_split_emit(ortis_writer *w, const ortis_hardware_split *spli
 {
     ortis_design whole = split->hardware->design;
     size_t count = split->division.cut.count;
-    ortis_top top = {.split = split, .form = form, .parts = ORTIS_NEW(w->scope, ortis_printer, count)};
+    ortis_top top = {.split = split, .parts = ORTIS_NEW(w->scope, ortis_printer, count)};
     ortis_design *designs = ORTIS_NEW(w->scope, ortis_design, count);
     top.input_shift = form == ORTIS_FORM_HLS ? ORTIS_CONTROL_INPUTS : 0;
     top.output_shift = form == ORTIS_FORM_HLS ? ORTIS_CONTROL_OUTPUTS : 0;
@@ -78,10 +74,9 @@ void ortis_hardware_split_emit(ortis_writer *w, const ortis_hardware_split *spli
             write_hls_part(w, &designs[p]);
         else
             ortis_emit_form(w, form, &designs[p]);
-        top.parts[p] = ortis_printer_create(w, &designs[p]);
+        top.parts[p] = ortis_printer_create(w, &designs[p], form);
     }
-    top.whole = ortis_printer_create(w, &whole);
-    top.whole.dialect = top.form == ORTIS_FORM_HLS ? ORTIS_HLS_C : ORTIS_CYCLE_C;
+    top.whole = ortis_printer_create(w, &whole, form);
     (form == ORTIS_FORM_VERILOG ? ortis_write_verilog_top : ortis_write_c_top)(&top);
     ortis_print_ports_json(&top.whole);
 }

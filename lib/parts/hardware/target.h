@@ -9,7 +9,6 @@
 typedef struct ortis_top {
     ortis_printer whole;
     const ortis_hardware_split *split;
-    ortis_form form;
     ortis_printer *parts;
     size_t input_shift, output_shift; /* of the parts' ports, from where the split has them */
 } ortis_top;
