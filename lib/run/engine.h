@@ -18,6 +18,8 @@ struct ortis_engine {
     void (*save)(ortis_scope *scope, void *machine, double *states);
     void (*restore)(ortis_scope *scope, void *machine, const double *states);
     void (*reset)(ortis_scope *scope, void *machine);
+    /* Optional: a quick test that, if true, spares the search for an output that is not finite. */
+    bool (*all_finite)(void *machine);
 };
 
 /* Opens the native engine's machine on any emitter whose files have the plain C target's interface.

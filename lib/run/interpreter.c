@@ -53,6 +53,6 @@ static void reset(ortis_scope *scope, void *opened)
 
 const ortis_engine *ortis_engine_interpreter(void)
 {
-    static const ortis_engine engine = {"interpreter", open_interpreter, advance, save, restore, reset};
+    static const ortis_engine engine = {"interpreter", open_interpreter, advance, save, restore, reset, NULL};
     return &engine;
 }

@@ -117,6 +117,8 @@ static void check_inputs(ortis_scope *scope, const request *r)
 
 static void check_outputs(ortis_scope *scope, const ortis_simulation *s, const double *outputs)
 {
+    if (s->engine->all_finite && s->engine->all_finite(s->machine))
+        return;
     for (size_t k = 0; k < s->ir->outputs.count; k++)
         if (!isfinite(outputs[k]))
             ortis_fail(scope, ORTIS_ERROR_UNSTABLE, NULL,

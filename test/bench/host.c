@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 3, STEPS = 20000 };
+enum { ROUNDS = 3, STEPS = 500, LAPS = 200 };
 
 static const struct part {
     const char *type, *label;
@@ -47,9 +47,11 @@ int main(int argc, char **argv)
         double *inputs = calloc(ortis_ir_input_count(ortis_solver_ir(solver)), sizeof(double));
         double *outputs = calloc(ortis_ir_output_count(ortis_solver_ir(solver)), sizeof(double));
         lap();
-        for (int k = 0; k < STEPS; k++)
-            failed |= ortis_simulation_step(simulation, inputs, outputs) != ORTIS_OK;
-        best[3] = fmin(best[3], lap() / STEPS);
+        for (int laps = 0; laps < LAPS; laps++) {
+            for (int k = 0; k < STEPS; k++)
+                failed |= ortis_simulation_step(simulation, inputs, outputs) != ORTIS_OK;
+            best[3] = fmin(best[3], lap() / STEPS);
+        }
         free(inputs);
         free(outputs);
         ortis_simulation_destroy(simulation);

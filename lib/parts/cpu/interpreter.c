@@ -99,5 +99,5 @@ static void reset(ortis_scope *scope, void *opened)
 
 ortis_engine ortis_cpu_interpreter(void)
 {
-    return (ortis_engine){"interpreter", NULL, advance, save, restore, reset};
+    return (ortis_engine){"interpreter", NULL, advance, save, restore, reset, NULL};
 }
