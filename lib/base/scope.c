@@ -102,7 +102,8 @@ void ortis_vreport(ortis_scope *scope, ortis_status status, const char *culprit,
     ortis_format_into(error->culprit, sizeof error->culprit, "%s", culprit ? culprit : "");
     size_t used =
         ortis_format_into(error->message, sizeof error->message, culprit ? "%s: " : "%s", error->culprit);
-    ortis_vformat_into(error->message + used, sizeof error->message - used, format, arguments);
+    ortis_vformat_into(error->message + used, sizeof error->message - used,
+                       format ? format : "a format is NULL", arguments);
 }
 
 void ortis_report(ortis_scope *scope, ortis_status status, const char *culprit, const char *format, ...)

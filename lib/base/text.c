@@ -26,11 +26,17 @@ size_t ortis_format_into(char *buffer, size_t size, const char *format, ...)
 
 char *ortis_try_vformat(ortis_scope *scope, const char *format, va_list arguments)
 {
+    if (!format) {
+        ortis_report(scope, ORTIS_ERROR_ARGUMENT, NULL, "a format is NULL");
+        return NULL;
+    }
+    char start[256];
     va_list again;
     va_copy(again, arguments);
-    size_t size = ortis_vformat_into(NULL, 0, format, arguments) + 1;
-    char *text = ortis_try_alloc(scope, size, 1);
-    if (text)
+    size_t size = ortis_vformat_into(start, sizeof start, format, arguments) + 1;
+    char *text =
+        size <= sizeof start ? ortis_try_copy(scope, start, size, 1) : ortis_try_alloc(scope, size, 1);
+    if (text && size > sizeof start)
         ortis_vformat_into(text, size, format, again);
     va_end(again);
     return text;

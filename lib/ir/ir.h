@@ -73,7 +73,8 @@ ortis_ir *ortis_ir_rewrite(ortis_scope *scope, const ortis_ir *from, ortis_rewri
 /* A copy without the values that nothing needs. Every state stays, in its place. */
 ortis_ir *ortis_ir_sweep(ortis_scope *scope, const ortis_ir *from);
 
-/* Fails unless operands precede their users, types agree and every number is finite. */
+/* Fails unless operands precede their users, types agree, every number is finite and no two states
+ * have one name. */
 void ortis_ir_verify(ortis_scope *scope, const ortis_ir *ir);
 
 #endif

@@ -1,6 +1,7 @@
 /* Checks the IR's invariants between passes. */
 #include "ir/ir.h"
 #include <math.h>
+#include <string.h>
 
 static ortis_type operand_type(const ortis_value *value, uint32_t position)
 {
@@ -30,9 +31,24 @@ static bool is_finite(const ortis_ir *ir, const ortis_value *value)
     return isfinite(value->op == ORTIS_OP_STATE ? ir->states.at[value->index].initial : value->constant);
 }
 
+/* States are saved and handed over by name. */
+static void check_state_names(ortis_scope *scope, const ortis_ir *ir)
+{
+    ortis_map names = {0};
+    for (size_t k = 0; k < ir->states.count; k++) {
+        const ortis_state *state = &ir->states.at[k];
+        if (ortis_map_add(scope, &names, state->name, strlen(state->name), k) != k)
+            ortis_fail(scope, ORTIS_ERROR_CIRCUIT,
+                       ortis_ir_component_label(ir, ir->values.at[state->value].component),
+                       "two states have the name %s", state->name);
+    }
+    ortis_map_clear(&names);
+}
+
 void ortis_ir_verify(ortis_scope *scope, const ortis_ir *ir)
 {
     ortis_check(scope);
+    check_state_names(scope, ir);
     for (uint32_t v = 0; v < ir->values.count; v++) {
         const ortis_value *value = &ir->values.at[v];
         const char *label = ortis_ir_component_label(ir, value->component);

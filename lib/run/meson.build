@@ -3,5 +3,7 @@ sources += files(
   'loader.c',
   'native.c',
   'simulation.c',
+  'state.c',
+  'stepping.c',
   'tool.c',
 )

@@ -8,7 +8,7 @@
         size_t size, alignment;                                                                              \
         void (*reset)(void *machine);                                                                        \
         void (*advance)(void *machine, size_t steps, const double *inputs, size_t stride, double *outputs);  \
-        bool (*all_finite)(void *machine); \
+        bool (*all_finite)(void *machine);                                                                   \
         void (*save)(void *machine, double *states);                                                         \
         void (*restore)(void *machine, const double *states);                                                \
     }
@@ -23,7 +23,8 @@ static const char GLUE_TYPES[] =
     "enum { AHEAD = 32 };\n"
     "struct machine { CALL(state) state; CALL(outputs) out; CALL(inputs) in[AHEAD]; };\n"
     "struct port { unsigned offset, column; };\n"
-    "static inline bool is_on(const double *gate) { uint64_t word; memcpy(&word, gate, sizeof word); return word << 1; }";
+    "static inline bool is_on(const double *gate) { uint64_t word; memcpy(&word, gate, sizeof word); return "
+    "word << 1; }";
 
 static const char GLUE[] =
     "#define EACH(k, count) _Pragma(\"GCC unroll 128\") for (int k = 0; k < count; k++)\n"
@@ -34,15 +35,19 @@ static const char GLUE[] =
     "    while (steps) {\n"
     "        size_t block = stride && steps > AHEAD ? AHEAD : steps;\n"
     "        for (size_t row = 0; row < (stride ? block : 1); row++, inputs += stride) {\n"
-    "            EACH(k, bool_inputs_count) FIELD(bool, m->in[row], bool_inputs[k]) = is_on(&inputs[bool_inputs[k].column]);\n"
-    "            EACH(k, double_inputs_count) FIELD(double, m->in[row], double_inputs[k]) = inputs[double_inputs[k].column];\n"
+    "            EACH(k, bool_inputs_count) FIELD(bool, m->in[row], bool_inputs[k]) = "
+    "is_on(&inputs[bool_inputs[k].column]);\n"
+    "            EACH(k, double_inputs_count) FIELD(double, m->in[row], double_inputs[k]) = "
+    "inputs[double_inputs[k].column];\n"
     "        }\n"
     "        for (size_t row = 0; row < block; row++)\n"
     "            CALL(step)(&m->state, &m->in[stride ? row : 0], &m->out);\n"
     "        steps -= block;\n"
     "    }\n"
-    "    EACH(k, bool_outputs_count) outputs[bool_outputs[k].column] = FIELD(bool, m->out, bool_outputs[k]);\n"
-    "    EACH(k, double_outputs_count) outputs[double_outputs[k].column] = FIELD(double, m->out, double_outputs[k]);\n"
+    "    EACH(k, bool_outputs_count) outputs[bool_outputs[k].column] = FIELD(bool, m->out, "
+    "bool_outputs[k]);\n"
+    "    EACH(k, double_outputs_count) outputs[double_outputs[k].column] = FIELD(double, m->out, "
+    "double_outputs[k]);\n"
     "}\n"
     "static bool all_finite(void *opened)\n"
     "{\n"
@@ -61,7 +66,8 @@ static const char GLUE[] =
     "    {sizeof(struct machine), _Alignof(struct machine), reset, advance, all_finite, save, restore};\n";
 
 /* Where the ports of one type are, in the struct and in a row. */
-static void write_ports(ortis_writer *w, const char *name, const char *direction, const ortis_ports *ports, ortis_type type)
+static void write_ports(ortis_writer *w, const char *name, const char *direction, const ortis_ports *ports,
+                        ortis_type type)
 {
     const char *c_type = type == ORTIS_BIT ? "bool" : "double";
     size_t count = 0;
@@ -70,8 +76,8 @@ static void write_ports(ortis_writer *w, const char *name, const char *direction
         const ortis_port *port = &ports->at[k];
         count += port->type == type;
         if (port->type == type)
-            ortis_writer_line(w, "{offsetof(%s_%s, %s) + %u * sizeof(%s), %zu},", name, direction, port->field,
-                              port->index, c_type, k);
+            ortis_writer_line(w, "{offsetof(%s_%s, %s) + %u * sizeof(%s), %zu},", name, direction,
+                              port->field, port->index, c_type, k);
     }
     ortis_writer_close(w, "{0, 0}};\nenum { %s_%s_count = %zu };", c_type, direction, count);
 }

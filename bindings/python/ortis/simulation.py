@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 # A run is cut into calls of the library: short enough for Ctrl-C, and small enough for the processor's cache.
 FIRST_STRETCH, STRETCH_SECONDS, STRETCH_VALUES = 256, 0.02, 1 << 19
 SPARE_VALUES = 8  # a step, for its time and for what a stimulus works with
+UNCHECKED_VALUES = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -103,14 +105,7 @@ class Simulation:
         """
         stimulus = self.solver.stimulus(inputs)
         count, first = stimulus.length(steps, time), self.steps
-        shape = (count // _spacing(every), len(self.solver.outputs))
-        try:
-            values = np.empty(shape)
-        except (MemoryError, ValueError):
-            hint = "use `every`, probes or `stream`"
-            raise Error(
-                f"{shape[0]} rows of {shape[1]} outputs do not fit in memory: {hint}", "memory"
-            ) from None
+        values = _allocate(count // _spacing(every), len(self.solver.outputs))
         for _ in self._stretches(count, stimulus, int(every), values):
             pass
         return self._results(first, int(every), values)
@@ -194,6 +189,23 @@ class Simulation:
 
     def __repr__(self) -> str:
         return f"<Simulation of {self.solver.name} at t = {self.time:g} s, engine {self.engine}>"
+
+
+def _available_memory() -> int:
+    import psutil  # slow to load, and only large runs need it
+
+    return psutil.virtual_memory().available
+
+
+def _allocate(rows: int, outputs: int) -> Array:
+    """The system grants more than it has, and would kill the process once that is used."""
+    values = rows * (outputs + 2)  # with each row's step and time
+    with contextlib.suppress(MemoryError):
+        if values < UNCHECKED_VALUES or values * np.dtype(float).itemsize < _available_memory():
+            return np.empty((rows, outputs))
+    raise Error(
+        f"{rows} rows of {outputs} outputs do not fit in memory: use `every`, probes or `stream`", "memory"
+    )
 
 
 def _spacing(every: int) -> int:

@@ -167,7 +167,11 @@ class Stimulus:
         for name, function in self._functions.items():
             port = self.ports[self._columns.indices(name)[0]]
             delay = not (port.is_bit or port.is_fractional)
-            parts |= self._spread(name, function(instants(np.arange(count) + first + delay, self.time_step)))
+            times = instants(np.arange(count) + first + delay, self.time_step)
+            for k, column in self._spread(name, function(times)).items():
+                if len(column) not in (1, count):
+                    raise Error(f"the function for {name} got {count} times, but gave {len(column)} values")
+                parts[k] = column
         # Filling columns of doubles one by one is slow, so gates are gathered as bytes and turned at once.
         gates = np.zeros((len(self.ports), count), np.uint8)
         for k, part in parts.items():
