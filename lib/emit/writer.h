@@ -22,9 +22,6 @@ ortis_writer *ortis_writer_create(ortis_scope *scope);
  */
 const ortis_emitter *ortis_emitter_c_draft(void);
 
-/* The plain C target, with `*share` of the usual effort in that search. It is above 0 and at most 1. */
-ortis_emitter ortis_emitter_c_sharing(const double *share);
-
 /* Runs an emitter, and leaves the guard if it failed. */
 void ortis_writer_run(ortis_writer *writer, const ortis_emitter *emitter, const ortis_ir *ir);
 

@@ -34,8 +34,6 @@ foreach name : [
   'mpi_main.c',
   'part.c',
   'part.h',
-  'top.c',
-  'top.h',
   'top.v',
 ]
   text = import('fs').read('templates' / name + '.in').strip('\n').replace('\\', '\\\\').replace('"', '\\"')

@@ -24,9 +24,11 @@ static void emit_for_cpu(ortis_writer *w, const ortis_cpu_split *split, ortis_pa
     }
     if (output == ORTIS_PARTS_IR)
         return;
-    ortis_cpu_write_parts(w, split,
-                          output == ORTIS_PARTS_C_DRAFT ? ortis_emitter_c_draft() : ortis_emitter_c());
-    (output == ORTIS_PARTS_MPI ? ortis_cpu_write_mpi : ortis_cpu_write_top)(w, split);
+    ortis_layout ports = ortis_cpu_write_parts(w, split, output == ORTIS_PARTS_C_DRAFT);
+    if (output == ORTIS_PARTS_MPI)
+        ortis_cpu_write_mpi(w, split);
+    else
+        ortis_cpu_write_top(w, split, &ports);
 }
 
 static void emit(const ortis_ir *ir, ortis_writer *w, void *user)

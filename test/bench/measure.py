@@ -55,7 +55,7 @@ def build_stopwatch(folder, name, stimulus, probes, flags=()):
         f"#define PROBES {', '.join(f'out.{probe}' for probe in probes)}\n"
     )
     program = folder / "".join(["stopwatch", *flags])
-    sources = [HERE / "stopwatch.c", folder / f"{name}.c"]
+    sources = [HERE / "stopwatch.c", *folder.glob(f"{name}*.c")]
     run(*CC, *flags, f"-I{folder}", f"-I{HERE.parent / 'cases'}", *sources, "-lm", "-o", program)
     return program
 

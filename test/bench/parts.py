@@ -1,6 +1,7 @@
 """Measures solvers in parts.
 
 ranks     a step on one MPI rank and on two, and what the exchange costs
+thread    a step of all parts in one thread, beside the undivided solver
 cutting   the time and memory from a netlist to its parts
 hardware  the multipliers and words of parts on FPGAs
 area      the area and logic delay of a half, from $YOSYS or the yosys on the PATH
@@ -63,11 +64,27 @@ def ranks(names, folder, rounds):
         measure.print_row(f"`{name}`", *map(str, sizes), *times)
 
 
+def build_thread(circuit, solver, count, folder):
+    solver.emit("c", folder, parts=count)
+    return measure.build_stopwatch(folder, circuit.name, circuit.stimulus(), ["v_1"])
+
+
+def thread(names, folder, rounds):
+    counts = (1, 2, 4)
+    measure.print_heading("Circuit", "Undivided (ns)", *(f"{count} parts (ns)" for count in counts[1:]))
+    for name in names or ("ring:8", "ring:40:1~", "grid:80:13~", "ladder:250", "mesh:64:7~"):
+        circuit = circuits.make(name)
+        solver = ortis.load(circuit.write(folder)).compile()
+        programs = [build_thread(circuit, solver, n, Path(tempfile.mkdtemp(dir=folder))) for n in counts]
+        whole, *split = (timing.mean for timing in measure.race(programs, rounds))
+        measure.print_row(f"`{name}`", f"{whole:.0f}", *(f"{ns:.0f} ({ns / whole:.1f}x)" for ns in split))
+
+
 def cutting(names, folder, rounds):
     measure.print_heading(
         "Circuit", "Parts", "To the cut (s)", "To C (s)", "Peak (MB)", "Largest / mean", "Most words"
     )
-    for name in names or ("ring:1000:1~", "grid:1000:2~"):
+    for name in names or ("ring:1000:1~", "grid:1000:2~", "mesh:400:4~"):
         netlist = circuits.make(name).write(folder)
         for count in (2, 16):
             script = f"import ortis; ortis.Parts(ortis.load({str(netlist)!r}).compile(), {count})"
@@ -139,7 +156,7 @@ def equality(names, folder, _):
 
 
 def main():
-    topics = {topic.__name__: topic for topic in (ranks, cutting, hardware, area, equality)}
+    topics = {topic.__name__: topic for topic in (ranks, thread, cutting, hardware, area, equality)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("topic", nargs="?", choices=topics, help="by default, all but equality")
     parser.add_argument(

@@ -16,7 +16,7 @@ PARAMETERS = {
     name: re.findall(r"(\w+)\s*(?:,|$)", parameters)
     for name, parameters in re.findall(r"^ORTIS_API[^(;]*?(\w+)\((?!void\))([^)]*)\)", HEADERS, re.M)
 }
-MAY_BE_NULL = {"engine", "options", "unit", "weights", "open", "close", "format"}
+MAY_BE_NULL = {"engine", "options", "unit", "weights", "open", "close"}
 ALSO_ALLOWED = {
     ("ortis_simulation_step", "outputs"),
     ("ortis_simulation_run", "outputs"),

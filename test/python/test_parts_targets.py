@@ -87,20 +87,22 @@ def test_a_part_in_c_waits_for_this_steps_message_and_refuses_a_foreign_one():
     #include <string.h>
     static grid_state s;
     int main(void) {
-        grid_left_state *left = &s.part_left.state;
-        grid_right_state *right = &s.part_right.state;
+        grid_left_state *left = &s.part_left;
+        grid_right_state *right = &s.part_right;
+        static grid_left_inputs left_in;
+        static grid_right_inputs right_in;
         static grid_left_outbox sent;
         static grid_right_inbox inbox;
         static grid_right_outputs out;
         grid_init(&s);
-        assert(grid_right_finish(right, &s.part_right.in, &inbox, &out) == ORTIS_PART_LATE);
+        assert(grid_right_finish(right, &right_in, &inbox, &out) == ORTIS_PART_LATE);
         assert(right->overrun && right->steps == 0);
-        grid_left_send(left, &s.part_left.in, &sent);
+        grid_left_send(left, &left_in, &sent);
         inbox.from_left = sent.to_right;
-        if (grid_right_finish(right, &s.part_right.in, &inbox, &out) == ORTIS_PART_FOREIGN)
+        if (grid_right_finish(right, &right_in, &inbox, &out) == ORTIS_PART_FOREIGN)
             return printf("foreign %d %d", right->mismatch, (int)right->steps) < 0;
         const grid_right_state before = *right;
-        assert(grid_right_finish(right, &s.part_right.in, &inbox, &out) == ORTIS_PART_LATE);
+        assert(grid_right_finish(right, &right_in, &inbox, &out) == ORTIS_PART_LATE);
         assert(!memcmp(&before.core, &right->core, sizeof before.core));
         printf("done %d %d", right->mismatch, (int)right->steps);
     }"""

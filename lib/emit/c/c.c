@@ -1,4 +1,5 @@
 /* The plain C target: the order of the generated source, and its functions around the step. */
+#include "base/text.h"
 #include "emit/c/target.h"
 
 static const char FUNCTIONS[] =
@@ -57,14 +58,16 @@ static void write_state_tables(ortis_writer *w, const ortis_layout *layout)
     ortis_writer_close(w, "0};\n");
 }
 
-static void write_solver(const ortis_ir *ir, ortis_writer *w, double share)
+ortis_layout ortis_c_write_solver(ortis_writer *w, const ortis_ir *ir, double effort)
 {
-    bool is_draft = share == 0;
+    bool is_draft = effort == 0;
     ortis_layout layout =
-        is_draft ? ortis_plain_layout(w->scope, ir) : ortis_find_layout(w->scope, ir, share);
+        is_draft ? ortis_plain_layout(w->scope, ir) : ortis_find_layout(w->scope, ir, effort);
     if (layout.ir->states.count != ir->states.count)
         ortis_fail(w->scope, ORTIS_ERROR_INTERNAL, NULL, "the IR has a state that no output depends on");
-    ortis_c_write_header(w, &layout);
+    ortis_c_write_header(w, &layout, "",
+                         ortis_format(w->scope, "%s_ALIGNED double lanes[%zu];\nunsigned turn;", ir->name,
+                                      layout.state_size / sizeof(double)));
 
     ortis_writer_file(w, "%s.c", ir->name);
     ortis_writer_notice(w, "/*", "*/");
@@ -77,16 +80,12 @@ static void write_solver(const ortis_ir *ir, ortis_writer *w, double share)
     ortis_c_close_vocabulary(w, ir->name, widest);
     write_state_tables(w, &layout);
     ortis_writer_template(w, FUNCTIONS, ir->name);
+    return layout;
 }
 
-static void emit(const ortis_ir *ir, ortis_writer *w, void *share)
+static void emit(const ortis_ir *ir, ortis_writer *w, void *effort)
 {
-    write_solver(ir, w, *(const double *)share);
-}
-
-ortis_emitter ortis_emitter_c_sharing(const double *share)
-{
-    return (ortis_emitter){.size = sizeof(ortis_emitter), .name = "c", .emit = emit, .user = (void *)share};
+    ortis_c_write_solver(w, ir, *(const double *)effort);
 }
 
 const ortis_emitter *ortis_emitter_c_draft(void)

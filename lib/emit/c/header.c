@@ -6,20 +6,21 @@ static const char OPENING[] = "#ifndef ORTIS_GENERATED_$_H\n"
                               "#define ORTIS_GENERATED_$_H\n"
                               "\n"
                               "#include <stdbool.h>\n"
-                              "#include <stddef.h>\n"
-                              "\n"
-                              "#if !defined(__cplusplus)\n"
-                              "#define $_ALIGNED _Alignas(64)\n"
-                              "#elif defined(__GNUC__)\n"
-                              "#define $_ALIGNED __attribute__((aligned(64)))\n"
-                              "#else\n"
-                              "#define $_ALIGNED alignas(64)\n"
-                              "#endif\n"
-                              "\n"
-                              "#ifdef __cplusplus\n"
-                              "extern \"C\" {\n"
-                              "#endif\n"
-                              "\n";
+                              "#include <stddef.h>\n";
+
+static const char ALIGNMENT[] = "\n"
+                                "#if !defined(__cplusplus)\n"
+                                "#define $_ALIGNED _Alignas(64)\n"
+                                "#elif defined(__GNUC__)\n"
+                                "#define $_ALIGNED __attribute__((aligned(64)))\n"
+                                "#else\n"
+                                "#define $_ALIGNED alignas(64)\n"
+                                "#endif\n"
+                                "\n"
+                                "#ifdef __cplusplus\n"
+                                "extern \"C\" {\n"
+                                "#endif\n"
+                                "\n";
 
 static const char FUNCTIONS[] =
     "/* Puts the circuit at t = 0. */\n"
@@ -103,13 +104,16 @@ static void write_struct(ortis_writer *w, const char *name, bool is_input, const
     ortis_writer_close(w, "} %s_%s;\n", name, kind);
 }
 
-void ortis_c_write_header(ortis_writer *w, const ortis_layout *layout)
+void ortis_c_write_header(ortis_writer *w, const ortis_layout *layout, const char *includes,
+                          const char *members)
 {
     const ortis_ir *ir = layout->ir;
     const char *name = ir->name;
     ortis_writer_file(w, "%s.h", name);
     ortis_writer_notice(w, "/*", "*/");
     ortis_writer_template(w, OPENING, name);
+    ortis_writer_text(w, "%s", includes);
+    ortis_writer_template(w, ALIGNMENT, name);
     ortis_writer_text(w, "#define %s_TIME_STEP ", name);
     ortis_writer_real(w, ir->time_step);
     ortis_writer_line(w, " /* dt, in seconds */\n#define %s_STATE_COUNT %zu\n", name, ir->states.count);
@@ -117,8 +121,7 @@ void ortis_c_write_header(ortis_writer *w, const ortis_layout *layout)
         w, "/* Copy it to save or restore an instance. On the heap, this struct and the outputs need\n"
            " * aligned_alloc(64, size). */");
     ortis_writer_open(w, "typedef struct %s_state {", name);
-    ortis_writer_line(w, "%s_ALIGNED double lanes[%zu];", name, layout->state_size / sizeof(double));
-    ortis_writer_line(w, "unsigned turn;");
+    ortis_writer_line(w, "%s", members);
     ortis_writer_close(w, "} %s_state;\n", name);
     write_struct(w, name, true, &ir->inputs, layout->input_offset, layout->input_size);
     write_struct(w, name, false, &ir->outputs, layout->output_offset, layout->output_size);

@@ -5,8 +5,13 @@
 #include "emit/writer.h"
 #include "schedule/program.h"
 
-/* NAME.h */
-void ortis_c_write_header(ortis_writer *w, const ortis_layout *layout);
+/* NAME.h and NAME.c. The effort is a share of the usual search for a layout, and 0 gives the draft. */
+ortis_layout ortis_c_write_solver(ortis_writer *w, const ortis_ir *ir, double effort);
+
+/* NAME.h, with further includes and with these members in its state. Of the layout it takes the ports alone.
+ */
+void ortis_c_write_header(ortis_writer *w, const ortis_layout *layout, const char *includes,
+                          const char *members);
 
 /* The macros that all steps share. Closing adds the choice among the steps, and removes the macros, so that
  * the file can be included. */

@@ -23,7 +23,8 @@ void ortis_cpu_write_template(ortis_writer *w, const char *const *lines, const c
 typedef struct part_text {
     ortis_writer *w;
     const ortis_cpu_split *split;
-    const ortis_emitter *c;
+    double effort;       /* of the search for a layout, for each operation */
+    ortis_layout *ports; /* of the whole, so far */
     const ortis_cpu_part *part;
     const ortis_share *share;
 } part_text;
@@ -173,13 +174,32 @@ static void write_finish(const part_text *t)
     ortis_writer_close(w, "}");
 }
 
+static void append_ports(const part_text *t, const ortis_layout *core)
+{
+    ortis_layout *whole = t->ports;
+    for (size_t k = 0; k < t->part->inputs.count; k++)
+        whole->input_offset[t->part->inputs.at[k]] = (uint32_t)whole->input_size + core->input_offset[k];
+    for (size_t k = 0; k < t->part->outputs.count; k++)
+        whole->output_offset[t->part->outputs.at[k]] = (uint32_t)whole->output_size + core->output_offset[k];
+    whole->input_size += core->input_size;
+    whole->output_size += core->output_size;
+}
+
+static ortis_layout write_half(const part_text *t, ortis_writer *halves, const ortis_ir *half)
+{
+    double effort = t->effort * (double)(ortis_count_operations(half) + 1);
+    return ortis_c_write_solver(halves, half, effort < 1 ? effort : 1);
+}
+
 static void write_part(ortis_scope *scratch, void *context)
 {
     enum { CORE_HEADER, CORE_SOURCE, EDGE_HEADER, EDGE_SOURCE };
     const part_text *t = context;
     ortis_writer *halves = ortis_writer_create(scratch);
-    ortis_writer_run(halves, t->c, t->part->core);
-    ortis_writer_run(halves, t->c, t->part->edge);
+    ortis_layout core = write_half(t, halves, t->part->core);
+    write_half(t, halves, t->part->edge);
+    ortis_check(scratch);
+    append_ports(t, &core);
     write_header(t, &halves->files.at[CORE_HEADER], &halves->files.at[EDGE_HEADER]);
     ortis_cpu_start_file(t->w, t->part->name, 'c');
     ortis_writer_line(t->w, "#include \"%s.h\"", t->part->name);
@@ -191,9 +211,17 @@ static void write_part(ortis_scope *scratch, void *context)
     write_finish(t);
 }
 
-void ortis_cpu_write_parts(ortis_writer *w, const ortis_cpu_split *split, const ortis_emitter *c)
+/* All parts together search for their layouts about as long as the undivided solver does. */
+ortis_layout ortis_cpu_write_parts(ortis_writer *w, const ortis_cpu_split *split, bool is_draft)
 {
+    const ortis_ir *ir = split->ir;
+    ortis_layout ports = {.ir = ir,
+                          .input_offset = ORTIS_NEW(w->scope, uint32_t, ir->inputs.count),
+                          .output_offset = ORTIS_NEW(w->scope, uint32_t, ir->outputs.count)};
+    double effort = is_draft ? 0 : 1 / (double)(ortis_count_operations(ir) + 1);
     for (size_t p = 0; p < split->division.cut.count; p++)
-        ortis_with_scratch(w->scope, write_part,
-                           &(part_text){w, split, c, &split->parts[p], &split->division.cut.shares[p]});
+        ortis_with_scratch(
+            w->scope, write_part,
+            &(part_text){w, split, effort, &ports, &split->parts[p], &split->division.cut.shares[p]});
+    return ports;
 }

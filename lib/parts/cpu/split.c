@@ -225,7 +225,7 @@ static uint32_t *deal_out(ortis_scope *scope, ortis_cpu_split *split)
     return place;
 }
 
-static size_t count_operations(const ortis_ir *ir)
+size_t ortis_count_operations(const ortis_ir *ir)
 {
     size_t count = 0;
     for (size_t v = 0; v < ir->values.count; v++)
@@ -252,7 +252,8 @@ ortis_cpu_split *ortis_cpu_split_create(ortis_scope *scope, const ortis_circuit 
         b.part->edge = make_edge(&b, place);
         b.part->core = make_core(&b);
         d->parts[b.index].states = b.part->states.count;
-        d->parts[b.index].operations = count_operations(b.part->edge) + count_operations(b.part->core);
+        d->parts[b.index].operations =
+            ortis_count_operations(b.part->edge) + ortis_count_operations(b.part->core);
     }
     for (size_t k = 0; k < d->cut.routes.count; k++) {
         d->links[k].bits = WORD_BITS * d->links[k].words;

@@ -24,6 +24,9 @@ typedef struct ortis_cpu_split {
 ortis_cpu_split *ortis_cpu_split_create(ortis_scope *scope, const ortis_circuit *circuit, const ortis_ir *ir,
                                         size_t count);
 
+/* A term of a sum counts as one. */
+size_t ortis_count_operations(const ortis_ir *ir);
+
 /* The engine that evaluates the parts' IRs. It lacks its `open`, which must call the first function. */
 void *ortis_cpu_open_interpreter(ortis_scope *scope, const ortis_cpu_split *split);
 ortis_engine ortis_cpu_interpreter(void);

@@ -1,71 +1,41 @@
-/* The top level in plain C: all parts in one thread, behind the interface of the undivided solver. */
+/* The top level in plain C: all parts in one thread, behind the interface of the undivided solver.
+ * The parts' structs of ports lie side by side in those of the whole, so no port is copied by itself. */
 #include "base/text.h"
 #include "parts/cpu/target.h"
-#include "parts/templates.h"
 
-static void write_struct(ortis_writer *w, const char *name, const char *kind, const ortis_ports *ports)
+static const char RUN[] = "\nvoid $_run($_state *s, const $_inputs *in, $_outputs *out, size_t steps)\n"
+                          "{\n"
+                          "    for (size_t k = 0; k < steps; k++)\n"
+                          "        $_step(s, in + k, out + k);\n"
+                          "}\n";
+
+static void write_header(ortis_writer *w, const ortis_cpu_split *split, const ortis_layout *ports)
 {
-    ortis_writer_open(w, "typedef struct %s_%s {", name, kind);
-    for (size_t k = 0; k < ports->count; k++) {
-        const ortis_port *port = &ports->at[k];
-        if (!ortis_continues_array(ports, k))
-            ortis_writer_line(w, port->length ? "%s %s[%u];" : "%s %s;",
-                              port->type == ORTIS_BIT ? "bool" : "double", port->field, port->length);
+    const char *includes = "", *members = "";
+    for (size_t p = 0; p < split->division.cut.count; p++) {
+        const char *part = split->parts[p].name;
+        includes = ortis_format(w->scope, "%s#include \"%s.h\"\n", includes, part);
+        members = ortis_format(w->scope, "%s%s%s_state part_%s;", members, p ? "\n" : "", part,
+                               split->division.parts[p].name);
     }
-    if (!ports->count)
-        ortis_writer_line(w, "char empty;");
-    ortis_writer_close(w, "} %s_%s;\n", name, kind);
+    ortis_c_write_header(w, ports, includes, members);
 }
 
-static void write_header(ortis_writer *w, const ortis_cpu_split *split)
+/* A struct with a member of this kind for each part. */
+static void write_struct(ortis_writer *w, const ortis_cpu_split *split, const char *kind)
 {
-    const ortis_ir *ir = split->ir;
-    ortis_cpu_start_file(w, ir->name, 'h');
+    ortis_writer_open(w, "struct %s_each_%s {", split->ir->name, kind);
     for (size_t p = 0; p < split->division.cut.count; p++)
-        ortis_writer_line(w, "#include \"%s.h\"", split->parts[p].name);
-    ortis_writer_text(w, "\n#define %s_TIME_STEP ", ir->name);
-    ortis_writer_real(w, ir->time_step);
-    ortis_writer_line(w, " /* dt, in seconds */\n#define %s_STATE_COUNT %zu\n", ir->name, ir->states.count);
-    ortis_writer_line(w, "/* On the heap it needs aligned_alloc(64, size). */");
-    ortis_writer_open(w, "typedef struct %s_state {", ir->name);
-    for (size_t p = 0; p < split->division.cut.count; p++) {
-        ortis_writer_template(w,
-                              "struct {\n    $_state state;\n    $_outputs out;\n    $_inputs in;\n"
-                              "    $_inbox inbox;\n    $_outbox outbox;\n",
-                              split->parts[p].name);
-        ortis_writer_line(w, "} part_%s;", split->division.parts[p].name);
-    }
-    ortis_writer_close(w, "} %s_state;\n", ir->name);
-    write_struct(w, ir->name, "inputs", &ir->inputs);
-    write_struct(w, ir->name, "outputs", &ir->outputs);
-    ortis_cpu_write_template(w, ORTIS_LINES(PARTS_TOP_H), ir->name);
-    ortis_writer_line(w, "#endif");
+        ortis_writer_line(w, "%s_%s part_%s;", split->parts[p].name, kind, split->division.parts[p].name);
+    ortis_writer_close(w, "};");
 }
 
-static void write_wires(ortis_writer *w, const ortis_cpu_split *split, bool is_input, ortis_type type)
-{
-    const char *name = split->ir->name, *kind = is_input ? "inputs" : "outputs";
-    ortis_writer_open(w, "static const struct %s_wire %s_%s_%s[] = {", name, name,
-                      type == ORTIS_BIT ? "bit" : "real", kind);
-    for (size_t p = 0; p < split->division.cut.count; p++) {
-        const ortis_indices *ports = is_input ? &split->parts[p].inputs : &split->parts[p].outputs;
-        for (size_t k = 0; k < ports->count; k++) {
-            const ortis_port *port = &(is_input ? split->ir->inputs : split->ir->outputs).at[ports->at[k]];
-            if (port->type == type)
-                ortis_writer_line(w, "{offsetof(%s_%s, %s), offsetof(%s_state, part_%s.%s.%s)},", name, kind,
-                                  port->name, name, split->division.parts[p].name, is_input ? "in" : "out",
-                                  port->name);
-        }
-    }
-    ortis_writer_close(w, "{0, 0}};");
-}
-
-/* Writes a statement for each part, with "s->part_NAME" in place of '$'. */
+/* Writes a call for each part, with "part_NAME" in place of '$'. */
 static void call_each(ortis_writer *w, const ortis_cpu_split *split, const char *before, const char *call)
 {
     for (size_t p = 0; p < split->division.cut.count; p++) {
         ortis_writer_text(w, "%s%s_", before, split->parts[p].name);
-        ortis_writer_template(w, call, ortis_format(w->scope, "s->part_%s", split->division.parts[p].name));
+        ortis_writer_template(w, call, ortis_format(w->scope, "part_%s", split->division.parts[p].name));
     }
 }
 
@@ -73,19 +43,26 @@ static void write_step(ortis_writer *w, const ortis_cpu_split *split)
 {
     const ortis_division *d = &split->division;
     const char *name = split->ir->name;
-    ortis_writer_open(w, "\nstatic bool %s_step_parts(%s_state *s)\n{", name, name);
-    ortis_writer_line(w, "bool done = true;");
-    call_each(w, split, "", "send(&$.state, &$.in, &$.outbox);\n");
+    ortis_writer_template(w, "\nvoid $_step($_state *s, const $_inputs *inputs, $_outputs *outputs)\n", name);
+    ortis_writer_open(w, "{");
+    ortis_writer_template(w,
+                          "struct $_each_inputs in;\nmemcpy(&in, inputs, sizeof in);\n"
+                          "struct $_each_outputs *out = (struct $_each_outputs *)(void *)outputs;\n"
+                          "struct $_each_outbox sent;\nstruct $_each_inbox received;\nbool done = true;\n",
+                          name);
+    call_each(w, split, "", "send(&s->$, &in.$, &sent.$);\n");
+    for (size_t p = 0; p < d->cut.count; p++)
+        if (!d->cut.shares[p].routes_in.count)
+            ortis_writer_line(w, "received.part_%s.empty = 0;", d->parts[p].name);
     for (size_t k = 0; k < d->cut.routes.count; k++) {
         const char *from = d->parts[d->links[k].sender].name, *to = d->parts[d->links[k].receiver].name;
-        ortis_writer_line(w, "s->part_%s.inbox.from_%s = s->part_%s.outbox.to_%s;", to, from, from, to);
+        ortis_writer_line(w, "received.part_%s.from_%s = sent.part_%s.to_%s;", to, from, from, to);
     }
-    call_each(w, split, "done &= ", "finish(&$.state, &$.in, &$.inbox, &$.out) == ORTIS_PART_DONE;\n");
-    ortis_writer_line(w, "return done;");
+    call_each(w, split, "done &= ", "finish(&s->$, &in.$, &received.$, &out->$) == ORTIS_PART_DONE;\n");
+    ortis_writer_line(w, "if (!done)\n    abort(); /* the parts are from different generations */");
     ortis_writer_close(w, "}\n");
     ortis_writer_open(w, "void %s_init(%s_state *s)\n{", name, name);
-    ortis_writer_line(w, "memset(s, 0, sizeof *s);");
-    call_each(w, split, "", "init(&$.state);\n");
+    call_each(w, split, "", "init(&s->$);\n");
     ortis_writer_close(w, "}\n");
 }
 
@@ -107,40 +84,33 @@ static void write_transfers(ortis_writer *w, const ortis_cpu_split *split)
                                         : "\nvoid $_save(const $_state *s, double *values)\n",
                               name);
         ortis_writer_open(w, "{");
-        ortis_writer_line(w, "double own[%zu] = {0};%s", largest,
-                          restoring ? "\nmemset(s, 0, sizeof *s);" : "");
+        ortis_writer_line(w, "double own[%zu] = {0};", largest);
         for (size_t p = 0; p < count; p++) {
             const char *part = split->parts[p].name, *member = split->division.parts[p].name;
             if (!restoring)
-                ortis_writer_line(w, "%s_save(&s->part_%s.state, own);", part, member);
+                ortis_writer_line(w, "%s_save(&s->part_%s, own);", part, member);
             ortis_writer_template(w, "for (int k = 0; $_in_whole[k] >= 0; k++)\n", part);
             ortis_writer_template(w,
                                   restoring ? "    own[k] = values[$_in_whole[k]];\n"
                                             : "    values[$_in_whole[k]] = own[k];\n",
                                   part);
             if (restoring)
-                ortis_writer_line(w, "%s_restore(&s->part_%s.state, own, 0);", part, member);
+                ortis_writer_line(w, "%s_restore(&s->part_%s, own, 0);", part, member);
         }
         ortis_writer_close(w, "}");
     }
 }
 
-void ortis_cpu_write_top(ortis_writer *w, const ortis_cpu_split *split)
+void ortis_cpu_write_top(ortis_writer *w, const ortis_cpu_split *split, const ortis_layout *ports)
 {
+    static const char *const kinds[] = {"inputs", "outputs", "inbox", "outbox"};
     const char *name = split->ir->name;
-    write_header(w, split);
+    write_header(w, split, ports);
     ortis_cpu_start_file(w, name, 'c');
-    ortis_writer_template(w,
-                          "#include \"$.h\"\n#include <stdlib.h>\n#include <string.h>\n\n"
-                          "/* A port's offset in the whole's struct, and in the state. */\n"
-                          "struct $_wire {\n    uint32_t whole, part;\n};\n",
-                          name);
-    for (int is_input = 0; is_input < 2; is_input++) {
-        write_wires(w, split, is_input, ORTIS_REAL);
-        write_wires(w, split, is_input, ORTIS_BIT);
-    }
+    ortis_writer_line(w, "#include \"%s.h\"\n#include <stdlib.h>\n#include <string.h>\n", name);
+    for (size_t k = 0; k < ORTIS_LENGTH(kinds); k++)
+        write_struct(w, split, kinds[k]);
     write_step(w, split);
     write_transfers(w, split);
-    ortis_writer_text(w, "\n");
-    ortis_cpu_write_template(w, ORTIS_LINES(PARTS_TOP_C), name);
+    ortis_writer_template(w, RUN, name);
 }
