@@ -1,8 +1,8 @@
 /* A short run of the builder's fuzz target on seeded random bytes, which needs no fuzzer. */
-#include "builder.h"
 #include "support.h"
+#include "target.h"
 
-enum { LONGEST = 120 };
+enum { LONGEST = 200 };
 
 static size_t random_bytes(uint64_t seed, uint8_t *bytes)
 {
@@ -14,7 +14,7 @@ static size_t random_bytes(uint64_t seed, uint8_t *bytes)
 
 TEST(random_calls_give_a_solver_or_a_message)
 {
-    enum { TRIALS = 1000 };
+    enum { TRIALS = 8000 };
     int compiled = 0;
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
         uint8_t bytes[LONGEST];

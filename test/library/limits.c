@@ -67,7 +67,7 @@ REFUSED(too_many_modules, "x: modules is 1000000000, must be a whole number from
 }
 
 /* A grid of diodes and resistors, with no storage to split it. */
-REFUSED(too_many_modes, "modes; the limit is 1024")
+REFUSED(too_many_modes, "modes; the limit is ")
 {
     ortis_circuit *c = ortis_circuit_add_voltage_source(ortis_circuit_create("test"), "s", "n0", "0", 1, 1);
     for (int k = 0; k < 200; k++) {

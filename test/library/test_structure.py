@@ -79,6 +79,13 @@ def test_built_in_components_need_only_the_public_headers():
         assert not re.search(r'#include "(?!components/)\w+/', source.read_text()), source
 
 
+def test_netlists_can_name_every_built_in_type():
+    defined = symbols("--extern-only", "--defined-only", LIB / "libortis-internal.a")
+    types = {name for _, name, section in defined if name.endswith("_type") and "data" in section}
+    listed = {name for place, name, _ in symbols("--undefined-only", LIB / "libortis.a") if "types" in place}
+    assert types and types - listed == set()
+
+
 @pytest.mark.parametrize(
     "compiler", [[*CC, "-std=c11", "-xc"], [*CXX, "-std=c++11", "-xc++"]], ids=["c", "c++"]
 )

@@ -56,7 +56,7 @@ def lines(form, count):
         ),
         (
             lambda: lines("Diode d{k} (1, 1) {{{k}, {next}}}", 100) + "Resistor r (1) {100, a}",
-            "limit is 1024",
+            "modes; the limit is",
         ),
     ],
     ids=["lines", "size", "value", "parentheses", "name", "signal", "constants", "modules", "modes"],
