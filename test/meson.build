@@ -12,6 +12,7 @@ foreach folder : [
   'circuit',
   'ir',
   'model',
+  'numeric',
   'network',
   'emit',
   'run',

@@ -1,5 +1,6 @@
 sources += files(
   'graph.c',
+  'heap.c',
   'map.c',
   'scope.c',
   'sort.c',

@@ -85,7 +85,8 @@ void ortis_grow(ortis_scope *scope, void *items_pointer, size_t *capacity, size_
 
 /* Appends an item, whose expression must not change the list. The "try" form says whether it did. */
 #define ORTIS_PUSH(scope, list, ...)                                                                         \
-    (ortis_grow(scope, ORTIS_ROOM(list, 1)), (list).at[(list).count] = (__VA_ARGS__), (void)(list).count++)
+    ((list).count < (list).capacity ? (void)0 : ortis_grow(scope, ORTIS_ROOM(list, 1)),                      \
+     (list).at[(list).count] = (__VA_ARGS__), (void)(list).count++)
 #define ORTIS_TRY_PUSH(scope, list, ...)                                                                     \
     (ortis_try_grow(scope, ORTIS_ROOM(list, 1)) && ((list).at[(list).count] = (__VA_ARGS__), ++(list).count))
 

@@ -37,5 +37,4 @@ sources += files(
   'size/retime.c',
   'size/stimulus.c',
   'size/survey.c',
-  '../numeric/statistics.c',
 )

@@ -5,7 +5,7 @@
  * current law at each node, and  v(p) - v(n) + emf - impedance * unknown = the state's part  for each branch.
  */
 #include "network/network.h"
-#include "numeric/band.h"
+#include "numeric/system.h"
 
 typedef struct stamps {
     const ortis_network *network;
@@ -125,12 +125,12 @@ static ortis_sparse solve(stamps *s)
     size_t unknowns = branch_unknown(s->model, (uint32_t)s->model->branches.count);
     ortis_sparse matrix = ortis_sparse_create(s->scope, unknowns, unknowns, &s->matrix);
     ortis_sparse drives = ortis_sparse_create(s->scope, s->network->columns.count, unknowns, &s->drives);
-    ortis_band *band = ortis_band_create(s->scope, &matrix);
-    if (ortis_band_undetermined(band) != ORTIS_NONE)
-        refuse_singular(s->model, ortis_band_undetermined(band));
+    ortis_system *system = ortis_system_create(s->scope, &matrix);
+    if (ortis_system_undetermined(system) != ORTIS_NONE)
+        refuse_singular(s->model, ortis_system_undetermined(system));
     ortis_entries entries = {0};
     for (size_t c = 0; c < drives.rows; c++) {
-        const ortis_accumulator *x = ortis_band_solve(band, ortis_sparse_row(&drives, c));
+        const ortis_accumulator *x = ortis_system_solve(system, ortis_sparse_row(&drives, c));
         /* Any current from a follower's emf is rounding. */
         size_t reach = s->network->columns.at[c].ratio != 0 ? branch_unknown(s->model, 0) : unknowns;
         for (size_t k = 0; k < x->count; k++)

@@ -1,4 +1,6 @@
 sources += files(
-  'band.c',
+  'factors.c',
   'sparse.c',
+  'statistics.c',
+  'system.c',
 )

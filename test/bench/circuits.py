@@ -165,6 +165,16 @@ def mesh(c, size=64):
             add_wire(c, nodes[k - side], node)
 
 
+def feeder(c, size=250):
+    """A tree of SIZE cable sections that forks at random, with a load at each fork and end."""
+    nodes = [add_drive(c)]
+    for node in c.nodes(size):
+        add_wire(c, c.random.choice(nodes[len(nodes) // 3 : len(nodes) // 2 + 1]), node)
+        c.add("Capacitor", [node, 0], c.near(1e-6))
+        c.add("Resistor", [node, 0], c.near(1000))
+        nodes.append(node)
+
+
 def mmc(c, size=20):
     """A three-phase MMC with SIZE modules an arm. Only the time to build it is measured."""
     phases = c.nodes(3)
@@ -173,7 +183,7 @@ def mmc(c, size=20):
         c.add("Resistor", [node, 0], c.near(20))
 
 
-FAMILIES = {family.__name__: family for family in (inverter, ring, grid, ladder, mesh, mmc)}
+FAMILIES = {family.__name__: family for family in (inverter, ring, grid, ladder, mesh, feeder, mmc)}
 
 
 def make(name):
