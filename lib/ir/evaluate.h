@@ -7,7 +7,13 @@
 /* One operation, on values[operand]. */
 double ortis_ir_evaluate(const ortis_ir *ir, const ortis_value *value, const double *values);
 
+/* An IR in the order that is quickest to evaluate. The IR must outlive it. */
+typedef struct ortis_evaluator ortis_evaluator;
+ortis_evaluator *ortis_evaluator_create(ortis_scope *scope, const ortis_ir *ir);
+
 /* One step: fills in all the values, and then advances the states. */
+void ortis_evaluator_step(const ortis_evaluator *evaluator, const double *inputs, double *states,
+                          double *values);
 void ortis_ir_step(const ortis_ir *ir, const double *inputs, double *states, double *values);
 
 #endif

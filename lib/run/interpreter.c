@@ -5,6 +5,7 @@
 
 typedef struct interpreter {
     const ortis_ir *ir;
+    const ortis_evaluator *evaluator;
     double *states, *values;
 } interpreter;
 
@@ -13,6 +14,7 @@ static void *open_interpreter(ortis_scope *scope, const ortis_engine *engine, co
     (void)engine;
     interpreter *machine = ORTIS_NEW(scope, interpreter, 1);
     machine->ir = ir;
+    machine->evaluator = ortis_evaluator_create(scope, ir);
     machine->states = ORTIS_NEW(scope, double, ir->states.count);
     machine->values = ORTIS_NEW(scope, double, ir->values.count);
     return machine;
@@ -24,7 +26,7 @@ static void advance(ortis_scope *scope, void *opened, uint64_t first, size_t ste
     (void)scope, (void)first;
     const interpreter *machine = opened;
     for (size_t k = 0; k < steps; k++)
-        ortis_ir_step(machine->ir, inputs + k * stride, machine->states, machine->values);
+        ortis_evaluator_step(machine->evaluator, inputs + k * stride, machine->states, machine->values);
     for (size_t k = 0; k < machine->ir->outputs.count; k++)
         outputs[k] = machine->values[machine->ir->outputs.at[k].value];
 }

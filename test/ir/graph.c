@@ -121,7 +121,7 @@ IR_TEST(folding_and_copying_keep_the_meaning_of_random_expressions, "")
         ir = ortis_ir_rewrite(scope, ir, NULL, NULL);
         ortis_ir_verify(scope, ir);
         double *values = ORTIS_NEW(scope, double, ir->values.count);
-        ortis_ir_step(ir, inputs, NULL, values);
+        ortis_evaluator_step(ortis_evaluator_create(scope, ir), inputs, NULL, values);
         assert_near(values[ir->outputs.at[0].value], reals[POOL - 1].number, 0);
         assert_near(values[ir->outputs.at[1].value], bits[POOL - 1].number, 0);
     }
@@ -141,7 +141,8 @@ IR_TEST(states_advance_together_and_dead_ones_are_dropped, "")
     assert_int_equal(ortis_ir_state_count(ir), 2);
     assert_int_equal(ortis_ir_input_count(ir), 1);
     double states[] = {ir->states.at[0].initial, ir->states.at[1].initial};
-    ortis_ir_step(ir, (double[]){0}, states, ORTIS_NEW(scope, double, ir->values.count));
+    ortis_evaluator_step(ortis_evaluator_create(scope, ir), (double[]){0}, states,
+                         ORTIS_NEW(scope, double, ir->values.count));
     assert_true(states[0] == 2 && states[1] == 1);
 }
 
