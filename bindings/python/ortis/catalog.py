@@ -64,14 +64,14 @@ class ComponentType:
 
     def bind(self, values: list[float], named: dict[str, float]) -> list[float]:
         """Every parameter in order, from those given by position and by name."""
-        given = dict(zip(self.parameters, values, strict=False))
+        given = {p.name: value for p, value in zip(self.parameters, values, strict=False)}
         for name, value in named.items():
-            if (row := self.require(name)) in given:
+            if (row := self.require(name)).name in given:
                 raise Error(f"{row.name} is given twice")
-            given[row] = value
-        if missing := [p.name for p in self.parameters if p not in given and p.default is None]:
+            given[row.name] = value
+        if missing := [p.name for p in self.parameters if p.name not in given and p.default is None]:
             raise Error(f"{self.name} lacks its {' and '.join(missing)}")
-        return [given.get(p, p.default or 0.0) for p in self.parameters] + values[len(self.parameters) :]
+        return [given.get(p.name, p.default or 0.0) for p in self.parameters] + values[len(self.parameters) :]
 
 
 def _key(name: str) -> str:

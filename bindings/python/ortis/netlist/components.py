@@ -84,25 +84,25 @@ def split(statement: Statement) -> Line:
 
 
 def _items(text: str) -> list[str]:
-    items = [item.strip() for item in re.split("[,;]", text)]
+    items = [item.strip() for item in text.replace(";", ",").split(",")]
     return items if items[-1] else items[:-1]
 
 
 def _check_count(line: Line, given: int, timed: bool) -> None:
-    kind, form = line.kind, usage(line.kind, line.label, timed)
+    kind = line.kind
     required = [p for p in kind.parameters if p.default is None]
     fewest = timed + sum(p.name not in line.named for p in required)
     # Where a time step may lead, one value too many is more likely a slip than an initial condition.
     by_name = (k for k, p in enumerate(kind.parameters) if p not in required and p.name.startswith("initial"))
     most = timed + next(by_name, len(kind.parameters)) if kind.timed else len(kind.parameters)
-    comma = re.search(r"(?<![\w.])\d+,\d[\w.+-]*", line.arguments)
-    if comma and given > fewest and (", " in line.arguments or given > most) and not kind.variadic:
+    comma = given > fewest and re.search(r"(?<![\w.])\d+,\d[\w.+-]*", line.arguments)
+    if comma and (", " in line.arguments or given > most) and not kind.variadic:
         raise Error(f"{comma[0]} reads as two values: write a decimal point, and no commas inside a number")
     if given < fewest or (given > most and not kind.variadic):
         hint = (
             "; with #step, no line gives the time step" if kind.timed and not timed and given > most else ""
         )
-        raise Error(f"{counted(given, 'value')} given: write {form}{hint}")
+        raise Error(f"{counted(given, 'value')} given: write {usage(kind, line.label, timed)}{hint}")
 
 
 def read_arguments(line: Line, constants: Constants, has_step_directive: bool) -> None:

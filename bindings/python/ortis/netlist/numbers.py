@@ -1,6 +1,7 @@
 """Numbers with suffixes and units, and arithmetic on them. An expression is parsed, and never run as code."""
 
 import ast
+import functools
 import math
 import operator
 import re
@@ -37,6 +38,7 @@ SPELLED_OUT = {
 MANTISSA = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
 NUMBER = re.compile(rf"({MANTISSA})(?:[eEdD] ?([-+]? ?[0-9]{{1,9}}))? ?([^\W\d_]*)([0-9]*)([^\W\d_]*)")
 TOKEN = re.compile(rf"{MANTISSA}(?:[eEdD] ?[-+] ?[0-9]+)?(?: (?=[^\W\d]))?[\w.]*|\w+|\*\*|\S")
+LEAF = re.compile(r"[\w.]")  # starts a number or a name
 OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -71,6 +73,7 @@ class Quantity:
         return self.value
 
 
+@functools.lru_cache(256)
 def _suffix(text: str) -> tuple[int, str] | None:
     """The power of ten and the unit. A bare f or F is farad, and M is mega."""
     folded = text.casefold()
@@ -111,15 +114,19 @@ def no_constant(name: str) -> Quantity:
     raise Error(f"{name} is not a number")
 
 
+def _parse(tokens: list[str]) -> ast.expr:
+    """Numbers and names reach Python's parser as indices, so that its keywords and literals mean nothing."""
+    source = " ".join(f"_{k}" if LEAF.match(t) else t.replace("^", "**") for k, t in enumerate(tokens))
+    if not re.fullmatch(r"[\w ()*/+-]+", source):
+        raise SyntaxError
+    return ast.parse(source, mode="eval").body
+
+
 def evaluate(text: str, constant: Callable[[str], Quantity] = no_constant) -> Quantity:
     text = " ".join(text.split())
     if len(text) > LONGEST:
         raise Error(f"a value has at most {LONGEST} characters")
-    # Numbers and names reach Python's parser as indices, so that its keywords and literals mean nothing.
     tokens = TOKEN.findall(text)
-    source = " ".join(
-        f"_{k}" if re.match(r"[\w.]", t) else t.replace("^", "**") for k, t in enumerate(tokens)
-    )
 
     def leaf(token: str) -> Quantity:
         return number(token) if token[0] in ".0123456789" else constant(token)
@@ -138,11 +145,7 @@ def evaluate(text: str, constant: Callable[[str], Quantity] = no_constant) -> Qu
         raise SyntaxError
 
     try:
-        if not re.fullmatch(r"[\w ()*/+-]+", source):
-            raise SyntaxError
-        result = (
-            leaf(text) if len(tokens) == 1 and source == "_0" else walk(ast.parse(source, mode="eval").body)
-        )
+        result = leaf(text) if len(tokens) == 1 and LEAF.match(text) else walk(_parse(tokens))
     except SyntaxError:
         raise Error(f"cannot read {text}{_hint(text)}" if text else "a value is missing") from None
     except (RecursionError, MemoryError):
