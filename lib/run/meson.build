@@ -1,4 +1,5 @@
 sources += files(
+  'cache.c',
   'interpreter.c',
   'loader.c',
   'native.c',

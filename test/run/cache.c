@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 static void set_to_local_path(const char *variable, const char *name)
 {
@@ -157,6 +158,29 @@ TEST(paths_are_never_read_by_a_shell)
     assert_int_equal(count_entries("my cache; $(exit 1) 'é' %s/ortis"), 1);
 }
 
+/* The file is a hole, and takes no room on the disk. */
+static void put_old_entry(const char *path, time_t used)
+{
+    put_file(path, "", 0600);
+    assert_int_equal(truncate(path, 150 << 20), 0);
+    assert_int_equal(utime(path, &(struct utimbuf){used, used}), 0);
+}
+
+TEST(a_full_cache_drops_the_entry_that_has_lain_unused_longest)
+{
+    const char *older = "cache/ortis/ffffffffffffffffffffffffffffffff.so",
+               *newer = "cache/ortis/00000000000000000000000000000000.so";
+    use_compiler(WORKING);
+    assert_runs(3, "native", "");
+    put_old_entry(older, 1000);
+    put_old_entry(newer, 2000);
+    assert_runs(4, "native", "");
+    assert_int_not_equal(access(older, F_OK), 0);
+    assert_int_equal(access(newer, F_OK), 0);
+    assert_runs(3, "native", "");
+    assert_int_equal(calls(), 2);
+}
+
 TEST(a_host_may_ignore_its_children)
 {
     use_compiler(WORKING);
@@ -175,6 +199,7 @@ int main(void)
         test_in_scratch_folder(a_cache_that_others_can_write_to_is_not_used),
         test_in_scratch_folder(a_cache_that_cannot_be_written_is_done_without),
         test_in_scratch_folder(paths_are_never_read_by_a_shell),
+        test_in_scratch_folder(a_full_cache_drops_the_entry_that_has_lain_unused_longest),
         test_in_scratch_folder(a_host_may_ignore_its_children),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,6 +22,7 @@ Inputs: TypeAlias = "Stimulus | Mapping[str, Any] | DataFrame | NDArray[Any] | s
 # A time that a file gives to a few digits still counts as on the step's edge, within this share of a step.
 SLACK = 1e-3
 MOST_STEPS = 2**53
+TIMES_AT_ONCE = 1 << 16
 
 
 def instants(steps: NDArray[Any], time_step: float) -> Array:
@@ -119,18 +120,25 @@ class Stimulus:
                 (len(column) for column in self._samples.values() if len(column) > 1), default=None
             )
             return
-        times = _numbers("time", time).astype(float)
+        times = _numbers("time", time).astype(float, copy=False)
         if not self.time_step:
             raise Error("the inputs have a time column, but the circuit has no time step")
-        if times.ndim != 1 or not times.size or not np.isfinite(times).all() or (np.diff(times) < 0).any():
+        if (
+            times.ndim != 1
+            or not times.size
+            or not np.isfinite(times).all()
+            or (times[1:] < times[:-1]).any()
+        ):
             raise Error("time must be a column of finite numbers that never falls")
         for k, column in self._samples.items():
             if len(column) not in (1, len(times)):
                 raise Error(f"{self.ports[k].name} has {len(column)} values, but time has {len(times)}")
-            self._samples[k] = np.ascontiguousarray(column, bool if self.ports[k].is_bit else float)
+            self._samples[k] = np.asarray(column, bool if self.ports[k].is_bit else float)
         # In steps, and exactly whole where it is nearly so.
-        position = times / self.time_step
-        self._time = np.where(abs(position - position.round()) < SLACK, position.round(), position)
+        self._time = times / self.time_step
+        for first in range(0, len(times), TIMES_AT_ONCE):
+            position = self._time[first : first + TIMES_AT_ONCE]
+            np.copyto(position, position.round(), where=abs(position - position.round()) < SLACK)
         self.steps = math.ceil(self._time[-1]) if self._time[-1] > 0 else None
 
     def length(self, steps: float | None, time: float | None) -> int:
