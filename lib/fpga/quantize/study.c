@@ -39,7 +39,7 @@ static ortis_survey run(const ortis_study *s, const ortis_span *spans, size_t st
     ortis_stimulus given = {steps, s->ir->inputs.count, s->options->stimulus,
                             .row_count = s->options->stimulus_rows};
     return ortis_survey_run(s->scope, s->ir,
-                            spans ? ortis_stimulus_invent(s->scope, s->ir, spans, steps) : given);
+                            spans ? ortis_stimulus_invent(s->scope, s->ir, spans, steps) : given, false);
 }
 
 /* Doubles the run for as long as that drives a state much further. */
@@ -68,16 +68,22 @@ static double *larger_of(ortis_scope *scope, const double *a, const double *b, s
     return larger;
 }
 
+static void also_fear(ortis_study *s, const ortis_gains *other)
+{
+    size_t count = s->ir->values.count;
+    ortis_gains *gains = &s->sizing.gains;
+    gains->of_values = larger_of(s->scope, gains->of_values, other->of_values, count);
+    gains->of_weights = larger_of(s->scope, gains->of_weights, other->of_weights, gains->first_weight[count]);
+}
+
 /* The user's run may never open a switch or trip a converter, so the words are made good for ours as well. */
 static void add_spare_run(ortis_study *s, ortis_survey *spare)
 {
     size_t count = s->ir->values.count;
     for (size_t k = 0; k < s->ir->outputs.count; k++)
         spare->scales[k] = fmax(spare->scales[k], s->survey.scales[k]);
-    ortis_gains *gains = &s->sizing.gains,
-                other = ortis_survey_gains(s->scope, spare, s->sizing.exact.grains, s->allowed);
-    gains->of_values = larger_of(s->scope, gains->of_values, other.of_values, count);
-    gains->of_weights = larger_of(s->scope, gains->of_weights, other.of_weights, gains->first_weight[count]);
+    ortis_gains other = ortis_survey_gains(s->scope, spare, s->sizing.exact.grains, s->allowed);
+    also_fear(s, &other);
     double *peaks = ortis_copy(s->scope, s->survey.peaks, count, sizeof(double));
     for (size_t v = 0; v < count; v++)
         peaks[v] = peaks[v] > 0 ? peaks[v] : spare->peaks[v];
@@ -127,6 +133,19 @@ void ortis_study_run(ortis_study *s)
     if (!spare.diverged_at)
         add_spare_run(s, &spare);
     ortis_observed_limits(&s->sizing, &s->survey, spare.diverged_at ? NULL : &spare, o->headroom);
+}
+
+bool ortis_study_to_the_end(ortis_study *s)
+{
+    if (s->survey.reversible_steps == s->survey.stimulus.steps)
+        return false;
+    double *scales = s->survey.scales;
+    ortis_free(s->survey.samples);
+    s->survey = ortis_survey_run(s->scope, s->ir, s->survey.stimulus, true);
+    s->survey.scales = scales;
+    s->sizing.observed = ortis_survey_gains(s->scope, &s->survey, s->sizing.exact.grains, s->allowed);
+    also_fear(s, &s->sizing.observed);
+    return true;
 }
 
 ortis_stimulus ortis_study_short_stimulus(const ortis_study *s, size_t steps)

@@ -124,16 +124,18 @@ static void summarize(ortis_scope *scope, ortis_survey *survey)
 }
 
 /* The backward run covers as many steps from the start as a fixed amount of work allows. */
-static void plan_checkpoints(ortis_scope *scope, ortis_survey *survey)
+static void plan_checkpoints(ortis_scope *scope, ortis_survey *survey, bool all_reversible)
 {
     const double most_work = 4e8, fewest_steps = 4096;
-    double affordable = fmax(most_work / (double)ortis_step_work(survey->ir), fewest_steps);
+    double affordable =
+        all_reversible ? INFINITY : fmax(most_work / (double)ortis_step_work(survey->ir), fewest_steps);
     survey->reversible_steps = (size_t)fmin((double)survey->stimulus.steps, affordable);
     survey->block = (size_t)sqrt((double)survey->reversible_steps) + 1;
     survey->checkpoints = ORTIS_NEW(scope, double, survey->block * survey->ir->states.count);
 }
 
-ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stimulus stimulus)
+ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stimulus stimulus,
+                              bool all_reversible)
 {
     size_t width = ir->outputs.count, count = ir->values.count;
     ortis_survey survey = {ir, stimulus, .stride = choose_stride(stimulus.steps, width)};
@@ -144,7 +146,7 @@ ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stim
         states[k] = ir->states.at[k].initial;
     for (size_t v = 0; v < count; v++)
         spans[v] = (ortis_span){INFINITY, -INFINITY};
-    plan_checkpoints(scope, &survey);
+    plan_checkpoints(scope, &survey, all_reversible);
 
     for (size_t step = 1; step <= stimulus.steps; step++) {
         if ((step - 1) % survey.block == 0 && step <= survey.reversible_steps)

@@ -22,7 +22,8 @@ typedef struct ortis_survey {
     double *checkpoints;
 } ortis_survey;
 
-ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stimulus stimulus);
+ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stimulus stimulus,
+                              bool all_reversible);
 
 /* The operands and values of a step: a measure of the time that it takes to interpret. */
 size_t ortis_step_work(const ortis_ir *ir);
