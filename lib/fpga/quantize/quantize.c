@@ -192,7 +192,7 @@ static void find_words(ortis_scope *scratch, void *context)
     s->result.own_stimulus = s->study.own_stimulus;
     choose_share(s);
     ortis_with_scratch(scratch, try_share, s);
-    /* If the miss comes from what the later steps do, tightening all words alike would waste area. */
+    /* If the miss comes from steps that the gains left out, tightening all words alike would waste area. */
     if (s->result.worst > s->study.options->accuracy && ortis_study_to_the_end(&s->study))
         choose_share(s);
     for (int k = 1; k < MAX_ATTEMPTS && s->result.worst > GOOD_ENOUGH * s->study.options->accuracy; k++)

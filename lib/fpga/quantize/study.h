@@ -18,7 +18,7 @@ typedef struct ortis_study {
 
 /* Takes the first three fields, and fills in the others. */
 void ortis_study_run(ortis_study *study);
-/* The gains of a large circuit come from the first steps alone. This adds the others, if there are any. */
+/* The gains of a large circuit come from a sample of the steps. This adds the others, if there are any. */
 bool ortis_study_to_the_end(ortis_study *study);
 /* For test benches. */
 ortis_stimulus ortis_study_short_stimulus(const ortis_study *study, size_t steps);

@@ -37,6 +37,7 @@ typedef struct reversal {
     double allowed;
     size_t steps, block, weight_count;
     double *states, *trace; /* the latter has all values of a block of steps */
+    ortis_evaluator *evaluator;
     ortis_random *random;
     ORTIS_LIST(threshold) thresholds;
     uint32_t *threshold_of;        /* for each value */
@@ -178,8 +179,8 @@ static void step_back(reversal *r, const double *values, const double *before)
 static void run_block(reversal *r, size_t first, size_t count)
 {
     for (size_t k = 0; k < count; k++)
-        ortis_ir_step(r->ir, ortis_stimulus_row(&r->survey->stimulus, first + k), r->states,
-                      r->trace + k * r->ir->values.count);
+        ortis_evaluator_step(r->evaluator, ortis_stimulus_row(&r->survey->stimulus, first + k), r->states,
+                             r->trace + k * r->ir->values.count);
 }
 
 static void run_back(reversal *r)
@@ -192,7 +193,7 @@ static void run_back(reversal *r)
     for (size_t block = (r->steps + r->block - 1) / r->block; block--;) {
         size_t first = block * r->block, count = r->steps - first < r->block ? r->steps - first : r->block;
         memcpy(r->states, r->survey->checkpoints + block * states, states * sizeof(double));
-        run_block(r, first, count);
+        run_block(r, ortis_block_start(r->survey, block), count);
         for (size_t k = count; k--;)
             step_back(r, r->trace + k * values, k ? r->trace + (k - 1) * values : NULL);
         /* Slopes that die away would turn subnormal, and slow. */
@@ -246,6 +247,7 @@ static void find_gains(ortis_scope *scratch, void *context)
     reversal *r = context;
     size_t values = r->ir->values.count;
     r->scope = scratch;
+    r->evaluator = ortis_evaluator_create(scratch, r->ir);
     r->random = ortis_random_create(scratch, SEED);
     r->slopes = new_draws(scratch, values);
     r->biases = new_draws(scratch, values);

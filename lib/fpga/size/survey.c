@@ -123,7 +123,7 @@ static void summarize(ortis_scope *scope, ortis_survey *survey)
     }
 }
 
-/* The backward run covers as many steps from the start as a fixed amount of work allows. */
+/* The backward run covers as many steps as a fixed amount of work allows. */
 static void plan_checkpoints(ortis_scope *scope, ortis_survey *survey, bool all_reversible)
 {
     const double most_work = 4e8, fewest_steps = 4096;
@@ -132,6 +132,13 @@ static void plan_checkpoints(ortis_scope *scope, ortis_survey *survey, bool all_
     survey->reversible_steps = (size_t)fmin((double)survey->stimulus.steps, affordable);
     survey->block = (size_t)sqrt((double)survey->reversible_steps) + 1;
     survey->checkpoints = ORTIS_NEW(scope, double, survey->block * survey->ir->states.count);
+}
+
+size_t ortis_block_start(const ortis_survey *survey, size_t block)
+{
+    size_t gaps = (survey->reversible_steps - 1) / survey->block,
+           left_out = survey->stimulus.steps - survey->reversible_steps;
+    return block * survey->block + (gaps ? block * left_out / gaps : 0);
 }
 
 ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stimulus stimulus,
@@ -147,12 +154,14 @@ ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stim
     for (size_t v = 0; v < count; v++)
         spans[v] = (ortis_span){INFINITY, -INFINITY};
     plan_checkpoints(scope, &survey, all_reversible);
+    ortis_evaluator *evaluator = ortis_evaluator_create(scope, ir);
 
-    for (size_t step = 1; step <= stimulus.steps; step++) {
-        if ((step - 1) % survey.block == 0 && step <= survey.reversible_steps)
-            memcpy(survey.checkpoints + (step - 1) / survey.block * ir->states.count, states,
-                   ir->states.count * sizeof(double));
-        ortis_ir_step(ir, ortis_stimulus_row(&stimulus, step - 1), states, values);
+    for (size_t step = 1, block = 0, start = 0; step <= stimulus.steps; step++) {
+        if (step - 1 == start && block * survey.block < survey.reversible_steps) {
+            memcpy(survey.checkpoints + block * ir->states.count, states, ir->states.count * sizeof(double));
+            start = ortis_block_start(&survey, ++block);
+        }
+        ortis_evaluator_step(evaluator, ortis_stimulus_row(&stimulus, step - 1), states, values);
         for (size_t v = 0; v < count; v++) {
             spans[v].low = values[v] < spans[v].low ? values[v] : spans[v].low;
             spans[v].high = values[v] > spans[v].high ? values[v] : spans[v].high;

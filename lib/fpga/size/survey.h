@@ -17,13 +17,17 @@ typedef struct ortis_survey {
     double *largest; /* for each state, the largest magnitude among the signals with its unit */
     double *sizes;   /* for each state, its peak, or more if that is next to nothing */
 
-    /* For the backward run over the first steps: the states before each block of those. */
+    /* The backward run takes these steps, in blocks that are spread over the whole run, as if they followed
+     * each other. A checkpoint is the states before a block. */
     size_t reversible_steps, block;
     double *checkpoints;
 } ortis_survey;
 
 ortis_survey ortis_survey_run(ortis_scope *scope, const ortis_ir *ir, ortis_stimulus stimulus,
                               bool all_reversible);
+
+/* The number of steps before a block. */
+size_t ortis_block_start(const ortis_survey *survey, size_t block);
 
 /* The operands and values of a step: a measure of the time that it takes to interpret. */
 size_t ortis_step_work(const ortis_ir *ir);

@@ -3,6 +3,7 @@
 #include "parts/cpu/split.h"
 
 typedef struct running_part {
+    ortis_evaluator *edge, *core;
     double *states, *inputs, *values;
     double *edge_inputs, *edge_values;
 } running_part;
@@ -19,6 +20,8 @@ void *ortis_cpu_open_interpreter(ortis_scope *scope, const ortis_cpu_split *spli
     for (size_t p = 0; p < split->division.cut.count; p++) {
         const ortis_ir *core = split->parts[p].core, *edge = split->parts[p].edge;
         running_part *running = &machine->parts[p];
+        running->edge = ortis_evaluator_create(scope, edge);
+        running->core = ortis_evaluator_create(scope, core);
         running->states = ORTIS_NEW(scope, double, core->states.count);
         running->inputs = ORTIS_NEW(scope, double, core->inputs.count);
         running->values = ORTIS_NEW(scope, double, core->values.count);
@@ -36,7 +39,7 @@ static void step_edge(const ortis_cpu_part *part, running_part *running, const d
         running->edge_inputs[k] = running->states[part->kept.at[k]];
     for (size_t k = 0; k < part->given.count; k++)
         running->edge_inputs[part->kept.count + k] = running->inputs[part->given.at[k]];
-    ortis_ir_step(part->edge, running->edge_inputs, NULL, running->edge_values);
+    ortis_evaluator_step(running->edge, running->edge_inputs, NULL, running->edge_values);
 }
 
 static void deliver(const interpreter *machine, const ortis_route *route)
@@ -63,7 +66,7 @@ static void advance(ortis_scope *scope, void *opened, uint64_t first, size_t ste
         for (size_t k = 0; k < cut->routes.count; k++)
             deliver(machine, &cut->routes.at[k]);
         for (size_t p = 0; p < cut->count; p++)
-            ortis_ir_step(parts[p].core, running[p].inputs, running[p].states, running[p].values);
+            ortis_evaluator_step(running[p].core, running[p].inputs, running[p].states, running[p].values);
     }
     for (size_t p = 0; p < cut->count; p++)
         for (size_t k = 0; k < parts[p].outputs.count; k++)
