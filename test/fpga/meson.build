@@ -1,1 +1,1 @@
-c_tests += ['fpga/arithmetic', 'fpga/hardware', 'fpga/schedule']
+c_tests += ['fpga/arithmetic', 'fpga/hardware', 'fpga/schedule', 'fpga/survey']
