@@ -1,5 +1,5 @@
 /* Compiles, runs, splits and emits a drawn circuit. Whatever is refused must have a message, nothing may be a
- * fault in ortis, and a run from a saved state must repeat itself. */
+ * fault in ortis, a run from a saved state must repeat itself, and split hardware must give the same bits. */
 #include "target.h"
 #include "base/map.h"
 #include <stdio.h>
@@ -35,11 +35,16 @@ static bool run(ortis_simulation *simulation, const double *inputs, double *last
     return status == ORTIS_OK;
 }
 
-static void simulate(const ortis_solver *solver, const ortis_engine *engine, const double *inputs)
+/* A hash of the last outputs, or 0 if the run fails. */
+static uint64_t simulate(const ortis_solver *solver, const ortis_engine *engine, const double *inputs)
 {
+    size_t count = ortis_ir_output_count(ortis_solver_ir(solver));
+    double *outputs = zeros(count);
     ortis_simulation *simulation = ortis_simulation_create(solver, engine);
-    run(simulation, inputs, NULL);
+    uint64_t hash = run(simulation, inputs, outputs) ? ortis_hash(1, outputs, count * sizeof *outputs) : 0;
     ortis_simulation_destroy(simulation);
+    free(outputs);
+    return hash;
 }
 
 static void simulate_and_repeat(const ortis_solver *solver, const double *inputs, bool by_hand_over)
@@ -78,7 +83,10 @@ static void split(const ortis_circuit *circuit, ortis_solver *solver, const orti
                            &ORTIS_PARTS_OPTIONS(.count = ortis_circuit_assignment(circuit, 0) ? 0 : count,
                                                 .hardware = hardware));
     judge(ortis_parts_status(parts), ortis_parts_message(parts));
-    simulate(solver, ortis_parts_engine(parts, hardware ? "fixed" : "interpreter"), inputs);
+    uint64_t bits = simulate(solver, ortis_parts_engine(parts, hardware ? "fixed" : "interpreter"), inputs);
+    if (hardware && ortis_parts_status(parts) == ORTIS_OK)
+        require(bits == simulate(solver, ortis_hardware_engine(hardware, "fixed"), inputs), "the parts",
+                "give other bits than the whole");
     emit(solver, ortis_parts_emitter(parts, hardware ? "verilog" : "ir"));
     ortis_parts_destroy(parts);
 }

@@ -46,7 +46,7 @@ def lines(form, count):
         (lambda: "Resistor r (1) {a, 0}\n" * 1_000_000, "at most 1000000 lines"),
         (lambda: "%" * 32 * MEBIBYTE, "larger than 32 MiB"),
         (lambda: f"Resistor r ({'1+' * MEBIBYTE}1) {{a, 0}}", "at most 1000 characters"),
-        (lambda: f"Resistor r ({'(' * 400}1{')' * 400}) {{a, 0}}", "cannot read"),
+        (lambda: f"Resistor r ({'(' * 400}1{')' * 400}) {{a, 0}}", "at most 100 pairs"),
         (lambda: f"Resistor {'r' * MEBIBYTE} (1) {{a, 0}}", "at most 120 characters"),
         (lambda: f"Gain g (1, in={'a_' * MEBIBYTE}!)", "has no parameter in"),
         (lambda: lines("#const K{k} K{next}", 5000) + "Resistor r (K0) {a, 0}", "more than 100 others"),

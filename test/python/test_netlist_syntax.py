@@ -64,7 +64,7 @@ def test_value(text, number):
         ("(-1)^0.5", "not a finite number"),
         ("5V", "must be in A"),
         ("100f", "farad or in femto"),
-        ("(" * 300 + "1" + ")" * 300, "cannot read"),
+        ("(" * 300 + "1" + ")" * 300, "100 pairs of parentheses"),
         ("1+" * 600 + "1", "at most 1000 characters"),
         ("open('made', 'w')", "cannot read"),
         ("X.real", "cannot read"),

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from ..errors import Error
 
-LONGEST = 1000
+LONGEST, MOST_PARENTHESES = 1000, 100
 EXPONENTS = {
     "": 0,
     "f": -15,
@@ -126,6 +126,8 @@ def evaluate(text: str, constant: Callable[[str], Quantity] = no_constant) -> Qu
     text = " ".join(text.split())
     if len(text) > LONGEST:
         raise Error(f"a value has at most {LONGEST} characters")
+    if text.count("(") > MOST_PARENTHESES:
+        raise Error(f"a value has at most {MOST_PARENTHESES} pairs of parentheses")
     tokens = TOKEN.findall(text)
 
     def leaf(token: str) -> Quantity:
