@@ -21,6 +21,7 @@ typedef struct trial {
     ortis_scope *scope;
     const ortis_circuit *circuit;
     const ortis_ir *ir;
+    const ortis_evaluator *evaluator;
     double refinement;
     double trim; /* takes each tunable parameter to one end of its range */
     double *inputs, *states, *values, *shares;
@@ -77,7 +78,7 @@ static double advance(trial *t, int steps)
     const ortis_ir *ir = t->ir;
     double peak = 0;
     for (int step = 0; step < steps && peak < INFINITY; step++) {
-        ortis_ir_step(ir, t->inputs, t->states, t->values);
+        ortis_evaluator_step(t->evaluator, t->inputs, t->states, t->values);
         for (size_t k = 0; k < ir->states.count; k++)
             peak = !isfinite(t->states[k]) ? INFINITY : fabs(t->states[k]) > peak ? fabs(t->states[k]) : peak;
     }
@@ -209,6 +210,7 @@ void ortis_measure_growth(ortis_scope *scope, const ortis_circuit *circuit, cons
     if (!ir->states.count)
         return;
     trial t = {.scope = scope, .circuit = circuit, .ir = ir, .refinement = refinement, .trim = 1e30};
+    t.evaluator = ortis_evaluator_create(scope, ir);
     t.inputs = ORTIS_NEW(scope, double, ir->inputs.count);
     t.states = ORTIS_NEW(scope, double, ir->states.count);
     t.shares = ORTIS_NEW(scope, double, ir->states.count);

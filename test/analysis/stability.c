@@ -117,6 +117,22 @@ TEST(lossless_circuits_are_accepted)
     assert_near(accepted_growth(c), 0, 0);
 }
 
+TEST(couplings_whose_lack_would_cause_growth_are_kept)
+{
+    ortis_circuit *c = ortis_circuit_create("test");
+    for (int k = 0; k < 8; k++) {
+        const char from[] = {(char)('0' + k), 0}, to[] = {(char)('1' + k), 0}, coil[] = {'l', to[0], 0};
+        ortis_circuit_add_inductor(c, coil, from, to, STEP);
+        ortis_circuit_add_capacitor(c, to, to, "0", STEP);
+    }
+    ortis_circuit_add_series_rl_switch(c, "x", "8", "0", 1, 0);
+    /* A tolerance that the user gives is kept, even if it is the usual one. */
+    ortis_solver *coarse = ortis_circuit_compile(c, &ORTIS_OPTIONS(.time_step = STEP, .tolerance = 1e-5));
+    assert_int_equal(ortis_solver_status(coarse), ORTIS_ERROR_UNSTABLE);
+    ortis_solver_destroy(coarse);
+    assert_near(accepted_growth(c), 0, 0);
+}
+
 TEST(a_circuit_that_grows_by_itself_is_accepted_with_its_rate)
 {
     ortis_circuit *c = ortis_circuit_add_inductor(ortis_circuit_create("test"), "l", "1", "0", 1e-5);
@@ -194,6 +210,7 @@ int main(void)
         cmocka_unit_test(the_one_fast_converter_among_many_is_named),
         cmocka_unit_test(gates_that_blocks_drive_are_tried_in_every_state),
         cmocka_unit_test(lossless_circuits_are_accepted),
+        cmocka_unit_test(couplings_whose_lack_would_cause_growth_are_kept),
         cmocka_unit_test(a_circuit_that_grows_by_itself_is_accepted_with_its_rate),
         cmocka_unit_test(a_loop_is_refused_only_if_the_step_is_what_upsets_it),
         cmocka_unit_test(the_steepest_part_of_a_table_counts),
