@@ -18,7 +18,7 @@ TEST(the_blocks_reach_from_the_first_step_to_the_last_and_never_overlap)
             end = start + (block + 1 < blocks ? survey.block : taken - block * survey.block);
         }
         assert_int_equal(end, survey.stimulus.steps);
-        assert_true(widest_gap <= left_out / (blocks - 1) + 1);
+        assert_true(widest_gap * (blocks - 1) < left_out + blocks);
     }
 }
 
