@@ -147,7 +147,6 @@ static void write_finish(const part_text *t)
 {
     ortis_writer *w = t->w;
     const ortis_cpu_part *part = t->part;
-    const ortis_port *words = part->core->inputs.at + part->inputs.count;
     ortis_writer_template(
         w,
         "ortis_part_status $_finish($_state *s, const $_inputs *in, const $_inbox *inbox, $_outputs *out)\n",
@@ -165,7 +164,7 @@ static void write_finish(const part_text *t)
         ortis_writer_line(w, "if (status != ORTIS_PART_DONE)\n    return status;");
         for (size_t k = 0, word = route->first_received; k < route->count; k++, word++)
             ortis_writer_line(w, "all.word%zu = inbox->from_%s.words[%zu]%s;", word, from, k,
-                              as_type(&words[word]));
+                              as_type(&part->core->inputs.at[part->inputs.count + word]));
     }
     ortis_writer_line(w, "%s_core_step(&s->core, &all, out);", part->name);
     for (size_t k = 0; k < part->kept.count; k++)
