@@ -4,8 +4,9 @@
 
 /* Up to this many instructions, straight code compiles within about two seconds and runs fastest. */
 enum { LONGEST_STRAIGHT = 10000 };
-/* A compiler's time grows faster than a function's length. */
-enum { LONGEST_BLOCK = 400 };
+/* A call costs about as much as a shorter block, and a compiler's time grows faster than a function's length.
+ */
+enum { SHORTEST_BLOCK = 12, LONGEST_BLOCK = 400 };
 
 typedef struct cutter {
     ortis_scope *scope;
@@ -68,7 +69,7 @@ static void order_instructions(cutter *c, size_t state_size)
     uint64_t *keys = ORTIS_NEW(c->scope, uint64_t, count);
     for (size_t k = 0; k < count; k++)
         keys[k] =
-            ortis_is_store(&c->code[k]) ? (uint64_t)c->code[k].rank << 32 | c->code[k].group : UINT64_MAX;
+            ortis_is_store(&c->code[k]) ? (uint64_t)c->code[k].rank << 32 | c->code[k].slot : UINT64_MAX;
     const uint32_t *stores = ortis_sorted_order(c->scope, keys, count);
     ortis_indices stack = {0};
     for (size_t k = 0; k < count && keys[stores[k]] != UINT64_MAX; k++) {
@@ -93,7 +94,8 @@ static uint32_t *assign_blocks(const cutter *c)
     for (size_t k = 0, start = 1, length = 0; k < c->order.count; k++, length++) {
         bool new_group = start < c->starts.count && c->starts.at[start] == k;
         start += new_group;
-        if (c->order.count > LONGEST_STRAIGHT && (new_group || length == LONGEST_BLOCK)) {
+        if (c->order.count > LONGEST_STRAIGHT &&
+            ((new_group && length >= SHORTEST_BLOCK) || length == LONGEST_BLOCK)) {
             current++;
             length = 0;
         }

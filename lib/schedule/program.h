@@ -61,11 +61,11 @@ typedef struct ortis_instruction {
     ortis_lane_set loose; /* the lanes that may depend on an empty lane of a state */
     ortis_lane_set live;  /* of a look-up: the lanes in use */
     bool wild;
-    bool words;           /* of the inputs, with a gate in each byte, or masks for those */
-    uint32_t ready;       /* the clock cycle, if nothing but operands held it up */
-    uint32_t group, rank; /* of the pack that a store is for */
-    uint32_t derived;     /* the latest shuffle or test of this vector */
-    uint32_t earlier[2];  /* the one before that, for each of the first two operands */
+    bool words;          /* of the inputs, with a gate in each byte, or masks for those */
+    uint32_t ready;      /* the clock cycle, if nothing but operands held it up */
+    uint32_t slot, rank; /* of a store: its first lane among all groups', and its pack's rank */
+    uint32_t derived;    /* the latest shuffle or test of this vector */
+    uint32_t earlier[2]; /* the one before that, for each of the first two operands */
     /* While a vector of sums is covered: for each of its lanes, the lanes of this vector that it still needs.
      */
     uint8_t uncovered[ORTIS_LANES];

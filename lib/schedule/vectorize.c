@@ -95,7 +95,7 @@ static void assemble_store(ortis_assembler *a, const ortis_pack *pack, uint32_t 
     ortis_instruction *store = ortis_instruction_at(
         a, ortis_assemble_access(a, flags ? ORTIS_V_FLAGS : ORTIS_V_STORE, sample->type, area,
                                  pack->offset + first_lane * (flags ? 1 : ORTIS_WORD), vector));
-    store->group = pack->group;
+    store->slot = pack->group == ORTIS_NONE ? 0 : pack->group * ORTIS_LANES + first_lane;
     store->rank = pack->rank;
 }
 
