@@ -169,20 +169,3 @@ void ortis_evaluator_step(const ortis_evaluator *e, const double *inputs, double
         states[k] = fabs(next) < NEGLIGIBLE ? 0 : next;
     }
 }
-
-void ortis_ir_step(const ortis_ir *ir, const double *inputs, double *states, double *values)
-{
-    for (size_t v = 0; v < ir->values.count; v++) {
-        const ortis_value *value = &ir->values.at[v];
-        if (value->op == ORTIS_OP_STATE)
-            values[v] = states[value->index];
-        else if (value->op == ORTIS_OP_INPUT)
-            values[v] = value->type == ORTIS_BIT ? inputs[value->index] != 0 : inputs[value->index];
-        else
-            values[v] = ortis_ir_evaluate(ir, value, values);
-    }
-    for (size_t s = 0; s < ir->states.count; s++) {
-        double next = values[ir->states.at[s].next];
-        states[s] = fabs(next) < NEGLIGIBLE ? 0 : next;
-    }
-}

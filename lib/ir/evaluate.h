@@ -14,6 +14,5 @@ ortis_evaluator *ortis_evaluator_create(ortis_scope *scope, const ortis_ir *ir);
 /* One step: fills in all the values, and then advances the states. */
 void ortis_evaluator_step(const ortis_evaluator *evaluator, const double *inputs, double *states,
                           double *values);
-void ortis_ir_step(const ortis_ir *ir, const double *inputs, double *states, double *values);
 
 #endif

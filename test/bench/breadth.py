@@ -52,7 +52,7 @@ def from_c(circuit, folder):
         yield "C", job, float(seconds)
 
 
-def from_python(circuit, folder, hardware):
+def from_python(circuit, folder):
     def build():
         built = ortis.Circuit(circuit.name, time_step=circuits.TIME_STEP)
         for part in circuit.parts:
@@ -64,10 +64,10 @@ def from_python(circuit, folder, hardware):
     yield "Python", "Compile it", best(build().compile)
     solver = build().compile()
     rows = gate_rows(solver)
-    for target in ["c", "ortis-cpp", *["hls", "cycle", "verilog"] * hardware]:
+    for target in ["c", "ortis-cpp", "hls", "cycle", "verilog"]:
         emit = lambda target=target: build().compile().emit(target, folder, inputs=rows)  # noqa: E731
         yield "Python", f"Build, compile and emit `{target}`", best(emit)
-    for engine in ["native", "interpreter", *["fixed", "hls", "cycle", "verilog"] * hardware]:
+    for engine in ["native", "interpreter", "fixed", "hls", "cycle", "verilog"]:
         start = time.perf_counter()
         simulation = solver.start(engine, inputs=rows)
         yield "Python", f"Start `{engine}`, uncached", time.perf_counter() - start
@@ -140,9 +140,6 @@ def shown(seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, epilog=circuits.__doc__)
     parser.add_argument("circuits", nargs="*", default=CIRCUITS)
-    parser.add_argument(
-        "--hardware", type=int, default=200, metavar="NODES", help="skip fixed point for larger circuits"
-    )
     arguments = parser.parse_args()
     table = defaultdict(dict)
     for name in arguments.circuits:
@@ -152,7 +149,7 @@ def main():
             circuit.write(folder)
             for source in (
                 from_c(circuit, folder),
-                from_python(circuit, folder, circuit.node_count <= arguments.hardware),
+                from_python(circuit, folder),
                 from_the_shell(circuit, folder),
                 rivals(circuit, folder),
             ):
@@ -160,7 +157,7 @@ def main():
                     table[interface, job][name] = shown(seconds)
     measure.print_heading("From", "Job", *(f"`{name}`" for name in arguments.circuits))
     for key, cells in table.items():
-        measure.print_row(*key, *(cells.get(name, "not run") for name in arguments.circuits))
+        measure.print_row(*key, *(cells[name] for name in arguments.circuits))
 
 
 if __name__ == "__main__":
