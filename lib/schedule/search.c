@@ -119,7 +119,7 @@ static ortis_layout search_for(ortis_scope *scope, const ortis_ir *ir, ortis_goa
     enum {
         DEPTHS = 3,
         LARGEST_ANNEALED = 2000,
-        LARGEST_POLISHED = 150,
+        LARGEST_POLISHED = 400,
         POLISHING_WORK = 400000,
         LARGEST_WORK = 250000
     };
