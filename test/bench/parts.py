@@ -86,14 +86,14 @@ def cutting(names, folder, rounds):
     )
     for name in names or ("ring:1000:1~", "grid:1000:2~", "mesh:400:4~"):
         netlist = circuits.make(name).write(folder)
-        for count in (2, 16):
+        for count in (1, 2, 16):
             script = f"import ortis; ortis.Parts(ortis.load({str(netlist)!r}).compile(), {count})"
             cut = measure.cost(sys.executable, "-c", script, rounds=rounds)
             emitted = measure.cost(*measure.emit_command(netlist, folder), "--parts", count, rounds=rounds)
             parts = ortis.Parts(ortis.load(netlist).compile(), count)
             work = np.array([part.operations for part in parts.parts])
             costs = (f"{cut.seconds:.1f}", f"{emitted.seconds:.1f}", f"{emitted.megabytes:.0f}")
-            words = max(link.words for link in parts.links)
+            words = max((link.words for link in parts.links), default=0)
             measure.print_row(f"`{name}`", str(count), *costs, f"{work.max() / work.mean():.3f}", str(words))
 
 
