@@ -1,5 +1,6 @@
 sources += files(
   'factors.c',
+  'low_rank.c',
   'sparse.c',
   'statistics.c',
   'system.c',

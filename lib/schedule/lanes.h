@@ -24,6 +24,8 @@ static inline int ortis_widest_for(ortis_goal goal)
     return goal == ORTIS_SHORTEST_CHAIN ? ORTIS_LANES / 2 : ORTIS_LANES;
 }
 
+/* Rewrites that leave the results as they are, to rounding. The first may return the IR itself. */
+const ortis_ir *ortis_share_dense_sums(ortis_scope *scope, const ortis_ir *ir);
 ortis_ir *ortis_reshape(ortis_scope *scope, const ortis_ir *ir, ortis_goal goal);
 
 uint32_t ortis_heaviest_operand(const ortis_value *sum);

@@ -5,6 +5,7 @@ sources += files(
   'clusters.c',
   'cover.c',
   'cycles.c',
+  'dense.c',
   'gather.c',
   'layout.c',
   'mover.c',

@@ -108,7 +108,7 @@ static ortis_clusters prepare(ortis_scope *scope, const ortis_ir *ir, ortis_goal
 
 ortis_layout ortis_plain_layout(ortis_scope *scope, const ortis_ir *ir)
 {
-    ortis_clusters clusters = prepare(scope, ir, ORTIS_FEWEST_OPERATIONS);
+    ortis_clusters clusters = prepare(scope, ortis_share_dense_sums(scope, ir), ORTIS_FEWEST_OPERATIONS);
     ortis_placement placement = ortis_place_in_order(scope, &clusters, 1, false);
     return ortis_lay_out(scope, &clusters, &placement);
 }
@@ -146,6 +146,7 @@ ortis_layout ortis_find_layout(ortis_scope *scope, const ortis_ir *ir, double sh
 {
     enum { LARGEST_CHAIN_BOUND = 300 };
     double lean_cycles, short_cycles;
+    ir = ortis_share_dense_sums(scope, ir);
     ortis_layout lean = search_for(scope, ir, ORTIS_FEWEST_OPERATIONS, share, &lean_cycles);
     if (ir->values.count > LARGEST_CHAIN_BOUND)
         return lean;

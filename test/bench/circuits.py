@@ -131,6 +131,13 @@ def ring(c, size=8):
         add_cable(c, bus, second)
 
 
+def star(c, size=20):
+    """A generator, and SIZE - 1 inverters on a cable each from its bus."""
+    hub = add_generator(c)
+    for _ in range(size - 1):
+        add_cable(c, hub, add_inverter(c, c.nodes(2)))
+
+
 def grid(c, size=20):
     """SIZE converters of both kinds, on a random tree of cables with a few more across it."""
     buses = [add_generator(c)]
@@ -183,7 +190,7 @@ def mmc(c, size=20):
         c.add("Resistor", [node, 0], c.near(20))
 
 
-FAMILIES = {family.__name__: family for family in (inverter, ring, grid, ladder, mesh, feeder, mmc)}
+FAMILIES = {family.__name__: family for family in (inverter, ring, star, grid, ladder, mesh, feeder, mmc)}
 
 
 def make(name):

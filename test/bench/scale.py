@@ -10,6 +10,7 @@ import measure
 CIRCUITS = [
     *("ring:8", "ring:80", "ring:40:1~", "ring:400:1~", "grid:20:2~", "grid:200:2~"),
     *("ladder:250", "ladder:2500", "ladder:250:3~", "ladder:2500:3~", "mesh:64:4~", "mesh:640:4~"),
+    *("inverter:20:6~", "inverter:200:6~"),
     *("feeder:250:5~", "feeder:2500:5~", "mmc:20", "mmc:200"),
 ]
 

@@ -17,7 +17,7 @@ import numpy as np
 
 USUAL = ["inverter", "ring:8", "ring:40:1", "ladder:250"]
 UNSEEN = ["ring:8:2~", "ring:13:3~", "ring:40:4~", "grid:20:5~", "grid:80:8~"]
-UNSEEN += ["ladder:250:6~", "mesh:64:7~", "feeder:100:9~"]
+UNSEEN += ["inverter:20:1~", "inverter:60:2~", "star:20:3~", "ladder:250:6~", "mesh:64:7~", "feeder:100:9~"]
 # The plain method errs by up to a part in a thousand. Beyond this, the two solve different circuits.
 AGREEMENT = 0.005
 

@@ -1,5 +1,6 @@
 /* The generated C builds without warnings for each compiler and vector width, and agrees with the
  * interpreter. */
+#include "schedule/lanes.h"
 #include "support.h"
 #include <float.h>
 #include <stdio.h>
@@ -107,6 +108,43 @@ TEST(an_irregular_circuit_agrees_with_its_shuffles_kept_as_bytes)
 {
     for (size_t k = 0; k < 2; k++)
         expect_agreement(grid(50, 6, k), COMPILERS[k], 40, k);
+}
+
+static size_t count_operands(const ortis_ir *ir)
+{
+    size_t count = 0;
+    for (size_t v = 0; v < ir->values.count; v++)
+        count += ir->values.at[v].arity;
+    return count;
+}
+
+static void expect_fewer_terms(ortis_scope *scope, void *solver)
+{
+    const ortis_ir *ir = ortis_solver_ir(solver);
+    assert_true(4 * count_operands(ortis_share_dense_sums(scope, ir)) < 3 * count_operands(ir));
+}
+
+TEST(converters_on_one_bus_agree_through_their_shared_sums)
+{
+    for (uint64_t round = 0; round < 2; round++) {
+        uint64_t seed = round;
+        ortis_circuit *c = ortis_circuit_create("bus");
+        ortis_circuit_add_voltage_source(c, "vp", "p", "0", 400, 0.01);
+        ortis_circuit_add_functional_voltage_source(c, "vn", "n", "0", 0.01);
+        for (size_t k = 0; k < 25; k++) {
+            ortis_circuit_add_bridge_3leg(c, name("inv", k), "p", "0", "n", name("a", k), name("b", k),
+                                          name("c", k), random_decades(&seed, 5e-4, round ? 5e-3 : 5e-4),
+                                          1e-4, 0.01);
+            ortis_circuit_add_resistor(c, name("r", k), name("a", k), name("b", k), 10);
+            ortis_circuit_add_resistor(c, name("s", k), name("c", k), "0", 10);
+        }
+        ortis_solver *solver = ortis_circuit_compile(c, &ORTIS_OPTIONS(.time_step = 50e-9));
+        ortis_scope scope = {0};
+        assert_int_equal(ortis_guard(&scope, expect_fewer_terms, solver), ORTIS_OK);
+        ortis_scope_close(&scope);
+        ortis_solver_destroy(solver);
+        expect_agreement(c, COMPILERS[round], 2000, round);
+    }
 }
 
 enum { POOL = 64 };
@@ -257,6 +295,7 @@ int main(void)
         cmocka_unit_test(converters_agree_under_every_compiler),
         cmocka_unit_test(a_long_circuit_agrees_when_cut_into_blocks),
         cmocka_unit_test(an_irregular_circuit_agrees_with_its_shuffles_kept_as_bytes),
+        cmocka_unit_test(converters_on_one_bus_agree_through_their_shared_sums),
         cmocka_unit_test(random_expressions_agree_under_every_compiler),
         cmocka_unit_test(no_state_becomes_subnormal_and_rest_is_exactly_zero),
     };

@@ -1,1 +1,1 @@
-c_tests += ['numeric/system']
+c_tests += ['numeric/low_rank', 'numeric/system']

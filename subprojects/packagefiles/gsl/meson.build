@@ -1,4 +1,4 @@
-# GSL's linear algebra and what it stands on, as a private static library.
+# The parts of GSL that ortis uses and what they stand on, as a private static library.
 project(
   'gsl',
   'c',
@@ -21,7 +21,9 @@ foreach folder : [
   'linalg',
   'matrix',
   'permutation',
+  'rng',
   'sort',
+  'statistics',
   'sys',
   'vector',
 ]
