@@ -54,7 +54,7 @@ ORTIS_API ortis_branch ortis_model_parameter_resistor(ortis_model *model, ortis_
 /* ---- How the devices are grouped ---- */
 
 /* Devices that need more combinations of states than this to be decided together are refused. */
-enum { ORTIS_MAX_MODES = 1024 };
+enum { ORTIS_MAX_MODES = 4096 };
 
 /* Devices that are decided together. */
 typedef struct ortis_switch_group {
@@ -63,6 +63,7 @@ typedef struct ortis_switch_group {
     size_t cells;        /* sets of devices that act as one, such as a leg */
     size_t modes;        /* combinations of states, each solved when the circuit is compiled */
     size_t coefficients; /* in the tables of those modes */
+    size_t rounds;       /* how often a step solves it: more than once if it takes turns with other groups */
 } ortis_switch_group;
 
 typedef struct ortis_switch_groups ortis_switch_groups;

@@ -21,7 +21,8 @@ typedef struct ortis_solving {
     ortis_grouping groups;
     const ortis_element *elements;
     bool *reads_solved; /* for each signal */
-    uint32_t *values;   /* for each element */
+    uint32_t *values;   /* for each element: the latest of this step */
+    uint32_t *results;  /* the same, including the turn that is being solved */
 } ortis_solving;
 
 void ortis_lower_prepare_elements(ortis_lowering *l)
@@ -33,6 +34,7 @@ void ortis_lower_prepare_elements(ortis_lowering *l)
     s->groups = ortis_group_elements(l->network, l->map);
     s->elements = l->model->devices->elements.at;
     s->values = ortis_alloc_indices(l->scope, ortis_element_count(l->model));
+    s->results = ortis_alloc_indices(l->scope, ortis_element_count(l->model));
     s->reads_solved = ORTIS_NEW(l->scope, bool, signals->values.count);
     for (uint32_t v = 0; v < signals->values.count; v++) {
         const ortis_leaf *leaf = ortis_model_leaf_of(l->model, v);
@@ -57,17 +59,14 @@ static ortis_unknown describe(ortis_lowering *l, uint32_t e)
                            .component = element->component};
 }
 
-static bool only_currents(const ortis_solving *s, uint32_t element)
+/* Rings of currents alone are solved first, and those of emfs alone last. */
+static int rank_of(const ortis_solving *s, uint32_t element)
 {
-    const ortis_indices *members = &s->groups.members[s->groups.group_of_element[element]];
-    for (size_t m = 0; m < members->count; m++)
-        if (s->elements[members->at[m]].kind != ORTIS_ELEMENT_FLOW)
-            return false;
-    return true;
+    const ortis_ring *ring = &s->groups.rings[s->groups.ring_of_element[element]];
+    return ring->has_kind[false] - ring->has_kind[true];
 }
 
-/* A column as the element `reader` sees it. Resistors are solved first, in turn, and then the groups that
- * have only currents. */
+/* A column as the element `reader` sees it. Resistors are solved before all else, in turn. */
 static uint32_t read_column(ortis_lowering *l, uint32_t c, uint32_t reader)
 {
     const ortis_solving *s = l->solving;
@@ -79,8 +78,10 @@ static uint32_t read_column(ortis_lowering *l, uint32_t c, uint32_t reader)
     bool for_switch = s->elements[reader].kind != ORTIS_ELEMENT_RESISTOR;
     if (s->elements[e].kind == ORTIS_ELEMENT_RESISTOR)
         return for_switch || e < reader ? ortis_lower_column(l, c) : ortis_lower_unchanged(l, c);
-    if (for_switch && only_currents(s, e) && !only_currents(s, reader))
+    if (for_switch && rank_of(s, e) < rank_of(s, reader))
         return held(l, signal);
+    if (s->groups.ring_of_element[e] == s->groups.ring_of_element[reader] && s->values[e] != ORTIS_NONE)
+        return s->values[e];
     /* This step's gates are known, and mostly settle what another group's emf will be. */
     ortis_unknown other = describe(l, e);
     uint32_t value = ortis_bounded(l->ir, ORTIS_OP_MAX, ortis_lower_unchanged(l, c), other.low);
@@ -302,7 +303,8 @@ static size_t solve_for(ortis_lowering *l, const posing *p, ortis_problem *probl
     }
 }
 
-static void solve_group(ortis_lowering *l, uint32_t first)
+/* Before the last round, only what the other groups of the ring wait for is solved. */
+static void solve_group(ortis_lowering *l, uint32_t first, bool last_round, uint32_t *results)
 {
     ortis_solving *s = l->solving;
     posing p = {.members = &s->groups.members[first]};
@@ -318,17 +320,20 @@ static void solve_group(ortis_lowering *l, uint32_t first)
     for (size_t m = 0; m < problem.count; m++) {
         uint32_t e = p.members->at[m];
         bool is_current = (problem.unknowns[m] = describe(l, e)).is_current;
-        has_kind[is_current] = true;
+        has_kind[is_current] = has_kind[is_current] || last_round || s->groups.on_border[e];
         place_columns(l, &p, ortis_sparse_row(&l->map->ends, e));
         place_columns(l, &p, ortis_sparse_row(&l->map->means, e));
         if (s->elements[e].offset != ORTIS_ZERO)
             p.offsets[m] = add_term(l, &p, held(l, s->elements[e].offset), false);
         if (s->groups.damping[e] > 0)
-            p.previous[m] =
-                add_term(l, &p, ortis_lower_unchanged(l, s->groups.column_of_element[e]), is_current);
+            p.previous[m] = add_term(l, &p,
+                                     s->values[e] != ORTIS_NONE
+                                         ? s->values[e]
+                                         : ortis_lower_unchanged(l, s->groups.column_of_element[e]),
+                                     is_current);
     }
 
-    uint32_t *solution = ORTIS_NEW(l->scope, uint32_t, problem.count);
+    uint32_t *solution = ortis_alloc_indices(l->scope, problem.count);
     size_t coefficients = 0;
     double decay = fastest_decay(l, p.members);
     if (decay > FAST_DECAY) {
@@ -341,7 +346,23 @@ static void solve_group(ortis_lowering *l, uint32_t first)
         coefficients += solve_for(l, &p, &problem, true, solution);
     l->model->devices->groups.at[first].coefficients += coefficients;
     for (size_t m = 0; m < problem.count; m++)
-        s->values[p.members->at[m]] = solution[m];
+        results[p.members->at[m]] = solution[m];
+}
+
+static void solve_ring(ortis_lowering *l, const ortis_ring *ring)
+{
+    ortis_solving *s = l->solving;
+    for (size_t round = 1; round <= ring->rounds; round++)
+        for (size_t t = 0; t < ring->turns.count; t++) {
+            const ortis_indices *turn = &ring->turns.at[t];
+            for (size_t k = 0; k < turn->count; k++)
+                solve_group(l, turn->at[k], round == ring->rounds, s->results);
+            for (size_t k = 0; k < turn->count; k++) {
+                const ortis_indices *members = &s->groups.members[turn->at[k]];
+                for (size_t m = 0; m < members->count; m++)
+                    s->values[members->at[m]] = s->results[members->at[m]];
+            }
+        }
 }
 
 uint32_t ortis_lower_solved(ortis_lowering *l, const ortis_leaf *leaf)
@@ -351,6 +372,6 @@ uint32_t ortis_lower_solved(ortis_lowering *l, const ortis_leaf *leaf)
     if (s->values[e] == ORTIS_NONE && s->elements[e].kind == ORTIS_ELEMENT_RESISTOR)
         s->values[e] = solve_resistor(l, e);
     if (s->values[e] == ORTIS_NONE)
-        solve_group(l, s->groups.group_of_element[e]);
+        solve_ring(l, &s->groups.rings[s->groups.ring_of_element[e]]);
     return s->values[e];
 }

@@ -4,12 +4,23 @@
 
 #include "network/network.h"
 
+/* Groups that pull on each other, and are too large to be one. They take turns, several times in a step. Most
+ * rings are one group, solved once. */
+typedef struct ortis_ring {
+    ortis_indices elements;
+    ORTIS_LIST(ortis_indices) turns; /* the groups of each, which are solved side by side */
+    size_t rounds;
+    bool has_kind[2]; /* emfs, and currents */
+} ortis_ring;
+
 typedef struct ortis_grouping {
     uint32_t *element_of_column, *column_of_element; /* ORTIS_NONE where there is none */
-    uint32_t *group_of_element;                      /* its first element */
+    uint32_t *group_of_element, *ring_of_element;    /* the first element of each */
     ortis_indices *members;                          /* of the group that an element is the first of */
-    /* An element sees other groups as they were a step ago. This is added to its own coupling, on its change
-     * since then, so that groups which pull on each other never overshoot together. */
+    ortis_ring *rings;                               /* likewise */
+    bool *on_border;                                 /* the element pulls on another group of its ring */
+    /* This is added to an element's own coupling, on its change since the others last saw it, so that groups
+     * which are solved side by side never overshoot together. */
     double *damping;
 } ortis_grouping;
 

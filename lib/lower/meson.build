@@ -1,4 +1,5 @@
 sources += files(
+  'couplings.c',
   'elements.c',
   'gates.c',
   'groups.c',
@@ -6,5 +7,6 @@ sources += files(
   'network.c',
   'pipeline.c',
   'report.c',
+  'rings.c',
   'signals.c',
 )

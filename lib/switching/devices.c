@@ -66,7 +66,7 @@ size_t ortis_element_modes(const ortis_model *model, const ortis_element *elemen
            ortis_is_false(model->signals, element->high.present);
 }
 
-void ortis_refuse_modes(const ortis_model *model, const ortis_indices *devices, double modes)
+void ortis_refuse_modes(const ortis_model *model, const ortis_indices *devices)
 {
     ortis_scope *scope = model->scope;
     const ortis_device *all = model->devices->devices.at;
@@ -82,10 +82,10 @@ void ortis_refuse_modes(const ortis_model *model, const ortis_indices *devices, 
             names = ortis_format(scope, "%s%s%.30s", names, k ? ", " : "",
                                  ortis_model_label(model, device->component));
     }
-    ortis_fail(
-        scope, ORTIS_ERROR_LIMIT, ortis_model_label(model, all[devices->at[0]].component),
-        "the %zu devices %s%s must be decided together, in %g modes; the limit is %d. A capacitor at "
-        "node %s, where most of them meet, or an inductor between it and some of them would split them",
-        devices->count, names, devices->count > NAMES_SHOWN ? " and more" : "", modes, ORTIS_MAX_MODES,
-        model->nodes.at[hub].name);
+    ortis_fail(scope, ORTIS_ERROR_LIMIT, ortis_model_label(model, all[devices->at[0]].component),
+               "the %zu devices %s%s must be decided together, in too many modes; the limit is %d. A "
+               "capacitor at node %s, where most of them meet, or an inductor between it and some of them "
+               "would split them. Where capacitors lie between them, so would a shorter step",
+               devices->count, names, devices->count > NAMES_SHOWN ? " and more" : "", ORTIS_MAX_MODES,
+               model->nodes.at[hub].name);
 }

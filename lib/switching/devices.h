@@ -93,7 +93,7 @@ static inline size_t ortis_element_count(const ortis_model *model)
 size_t ortis_element_modes(const ortis_model *model, const ortis_element *element);
 
 /* Refuses devices that would have to be decided together, and are too many for that. */
-_Noreturn void ortis_refuse_modes(const ortis_model *model, const ortis_indices *devices, double modes);
+_Noreturn void ortis_refuse_modes(const ortis_model *model, const ortis_indices *devices);
 
 static inline bool ortis_is_false(const ortis_ir *ir, uint32_t bit)
 {

@@ -1,9 +1,13 @@
 sources += files(
+  'buses.c',
   'cells.c',
   'devices.c',
+  'draws.c',
   'expand.c',
+  'legs.c',
   'paths.c',
   'plan.c',
+  'routes.c',
   'sums.c',
   'tree.c',
   'tuning.c',

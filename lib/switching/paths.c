@@ -64,11 +64,16 @@ static uint32_t island_of(const ortis_plan *plan, uint32_t node)
     return ortis_sets_root(plan->islands, node);
 }
 
+bool ortis_is_near(const ortis_plan *plan, const ortis_cell *cell, uint32_t node)
+{
+    return island_of(plan, node) == island_of(plan, cell->p);
+}
+
 int ortis_path_direction(const ortis_plan *plan, const ortis_cell *cell, const ortis_path *path)
 {
     if (contains(&cell->inner_nodes, path->to) || island_of(plan, path->from) == island_of(plan, path->to))
         return 0;
-    return island_of(plan, path->from) == island_of(plan, cell->p) ? 1 : -1;
+    return ortis_is_near(plan, cell, path->from) ? 1 : -1;
 }
 
 bool ortis_path_is_loop(const ortis_plan *plan, const ortis_cell *cell, const ortis_path *path)
@@ -96,8 +101,13 @@ static void extend(const ortis_plan *plan, const ortis_cell *cell, ortis_paths *
             (!forward && ortis_is_false(plan->model->signals, device->closed)))
             continue;
         ORTIS_PUSH(plan->scope, *paths,
-                   (ortis_path){path.from, next, index, cell->devices.at[k], forward,
-                                path.resistance + device->resistance});
+                   (ortis_path){.from = path.from,
+                                .to = next,
+                                .before = index,
+                                .device = cell->devices.at[k],
+                                .forward = forward,
+                                .resistance = path.resistance + device->resistance,
+                                .twin = ORTIS_NONE});
     }
 }
 
@@ -114,6 +124,34 @@ static bool walk(const ortis_plan *plan, const ortis_cell *cell, ortis_paths *pa
     return paths->count <= MAX_PATHS;
 }
 
+static double common_resistance(const ortis_plan *plan, const ortis_paths *paths, uint32_t a, uint32_t b)
+{
+    double sum = 0;
+    for (; a != ORTIS_NONE; a = paths->at[a].before)
+        for (uint32_t k = b; k != ORTIS_NONE; k = paths->at[k].before)
+            if (paths->at[a].device == paths->at[k].device)
+                sum += plan->model->devices->devices.at[paths->at[k].device].resistance;
+    return sum;
+}
+
+static void find_twins(const ortis_plan *plan, ortis_cell *cell)
+{
+    for (uint32_t a = 0; a < cell->paths.count; a++) {
+        ortis_path *path = &cell->paths.at[a];
+        uint32_t alike = 0, first = ORTIS_NONE;
+        for (uint32_t b = 0; b < cell->paths.count; b++)
+            if (cell->paths.at[b].from == path->from && cell->paths.at[b].to == path->to && !alike++)
+                first = b;
+        if (alike != 2 || first == a || !ortis_path_direction(plan, cell, path))
+            continue;
+        double common = common_resistance(plan, &cell->paths, a, first);
+        double own = path->resistance - common, other = cell->paths.at[first].resistance - common;
+        path->twin = first;
+        path->share = other / (own + other);
+        path->joint_resistance = common + path->share * own;
+    }
+}
+
 static size_t count_plain_diodes(const ortis_plan *plan, const ortis_paths *paths, uint32_t k)
 {
     size_t count = 0;
@@ -127,7 +165,7 @@ static bool spans_both_islands(const ortis_plan *plan, const ortis_cell *cell)
 {
     size_t near = 0;
     for (size_t k = 0; k < cell->terminals.count; k++)
-        near += island_of(plan, cell->terminals.at[k]) == island_of(plan, cell->p);
+        near += ortis_is_near(plan, cell, cell->terminals.at[k]);
     return near > 1 && cell->terminals.count - near > 1;
 }
 
@@ -145,10 +183,14 @@ static bool is_doubtful(const ortis_plan *plan, const ortis_cell *cell)
     return spans_both_islands(plan, cell);
 }
 
+bool ortis_is_weak(const ortis_cell *cell, double impedance)
+{
+    return impedance > fmax(WEAK_ISLAND, WEAK_RATIO * cell->least_resistance);
+}
+
 /* Paths from two ends of a mere resistor share the current, and so may paths from a weak source. */
 static bool has_firm_terminals(ortis_plan *plan, ortis_cell *cell)
 {
-    double resistance = plan->model->devices->devices.at[cell->devices.at[0]].resistance;
     for (size_t a = 0; a < cell->terminals.count; a++)
         for (size_t b = 0; b < a; b++) {
             if (island_of(plan, cell->terminals.at[a]) != island_of(plan, cell->terminals.at[b]))
@@ -156,8 +198,9 @@ static bool has_firm_terminals(ortis_plan *plan, ortis_cell *cell)
             ortis_span span = ortis_plan_span(plan, cell->terminals.at[a], cell->terminals.at[b]);
             if (!span.has_voltage)
                 return false;
-            cell->doubtful = cell->doubtful || span.impedance > fmax(WEAK_ISLAND, WEAK_RATIO * resistance);
+            cell->impedance = fmax(cell->impedance, span.impedance);
         }
+    cell->doubtful = cell->doubtful || ortis_is_weak(cell, cell->impedance);
     return true;
 }
 
@@ -168,16 +211,18 @@ static bool describe(ortis_plan *plan, ortis_cell *cell, const bool *touched)
         return false;
     for (size_t k = 0; k < cell->devices.count; k++) {
         const ortis_device *device = &plan->model->devices->devices.at[cell->devices.at[k]];
+        cell->least_resistance = k ? fmin(cell->least_resistance, device->resistance) : device->resistance;
         include(plan->scope, touched[device->anode] ? &cell->terminals : &cell->inner_nodes, device->anode);
         include(plan->scope, touched[device->cathode] ? &cell->terminals : &cell->inner_nodes,
                 device->cathode);
     }
     cell->p = contains(&cell->terminals, ORTIS_GROUND) ? ORTIS_GROUND : cell->terminals.at[0];
     for (size_t k = cell->terminals.count; k-- > 0;)
-        if (island_of(plan, cell->terminals.at[k]) != island_of(plan, cell->p))
+        if (!ortis_is_near(plan, cell, cell->terminals.at[k]))
             cell->n = cell->terminals.at[k];
     if (!walk(plan, cell, &cell->paths, true) || !walk(plan, cell, &cell->backs, false))
         return false;
+    find_twins(plan, cell);
     cell->doubtful = is_doubtful(plan, cell);
     if (!has_firm_terminals(plan, cell))
         return false;
@@ -245,11 +290,8 @@ void ortis_plan_find_cells(ortis_plan *plan)
             bool fit = describe(plan, &found[c], touched);
             if (round == 0)
                 split_at_waist(plan, &found[c], touched);
-            if (round == 0 || !fit)
-                continue;
-            for (size_t k = 0; k < found[c].devices.count; k++)
-                plan->cell_of_device[found[c].devices.at[k]] = (uint32_t)plan->cells.count;
-            ORTIS_PUSH(plan->scope, plan->cells, found[c]);
+            else if (fit)
+                ORTIS_PUSH(plan->scope, plan->cells, found[c]);
         }
     }
 }

@@ -8,12 +8,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* So few coupled devices are cheap to solve one by one, which is exact in every mode. */
-enum { FEW_DEVICES = 4 };
+/* So few coupled devices are cheap to solve one by one, which is exact in every mode. Where some must be
+ * anyway, cells save less. */
+enum { FEW_DEVICES = 4, FEW_MIXED_DEVICES = 6 };
 /* But each such set reads every other on its bus, so with more than this many, cells cost far less. */
 enum { FEW_CELLS = 8 };
-/* Above this many modes, even doubtful cells are taken. */
-static const double MANY_MODES = 256;
+/* The work for cells in series grows as their square, so more than this many make several elements. */
+enum { MAX_SERIES = 48 };
+/* Above so many modes even doubtful cells are taken: first the legs, which err least, and then the others. */
+static const double MODES_FOR_LEGS = 256, MODES_FOR_OTHERS = 1024;
 /* A branch is not stiff if its impedance is over this share of the inductive one across it. */
 static const double LOOSE_RESISTOR = 0.5, LOOSE_CAPACITOR = 2;
 /* A cell reads its islands' voltages explicitly, so their impedance must stay below this share of its own. */
@@ -176,22 +179,35 @@ static uint32_t *join_loops(const ortis_plan *plan, size_t first_link)
     return sets;
 }
 
+/* The devices that share loops. Their modes are powers of two, with the doubtful legs taken or not. */
+typedef struct tally {
+    size_t devices;
+    bool mixed;
+    double modes, modes_with_legs;
+} tally;
+
 static void take_cells(ortis_plan *plan)
 {
     uint32_t *sets = join_loops(plan, 0);
-    double *devices = ORTIS_NEW(plan->scope, double, edge_count(plan));
-    double *modes = ORTIS_NEW(plan->scope, double, edge_count(plan)); /* as powers of two */
+    tally *tallies = ORTIS_NEW(plan->scope, tally, edge_count(plan));
     for (uint32_t k = 0; k < plan->first_cell - plan->first_device; k++) {
-        uint32_t set = ortis_sets_root(sets, plan->first_device + k), c = plan->cell_of_device[k];
-        bool safe = c != ORTIS_NONE && !plan->cells.at[c].doubtful;
-        devices[set]++;
-        modes[set] += safe ? log2(3) / (double)plan->cells.at[c].devices.count : 1;
+        tally *t = &tallies[ortis_sets_root(sets, plan->first_device + k)];
+        const ortis_cell *cell =
+            plan->cell_of_device[k] == ORTIS_NONE ? NULL : &plan->cells.at[plan->cell_of_device[k]];
+        double share = cell ? log2(3) / (double)cell->devices.count : 1;
+        t->devices++;
+        t->mixed = t->mixed || !cell || cell->doubtful;
+        t->modes += cell && !cell->doubtful ? share : 1;
+        t->modes_with_legs += cell && (!cell->doubtful || cell->upper != ORTIS_NONE) ? share : 1;
     }
     for (size_t k = 0; k < plan->cells.count; k++) {
         ortis_cell *cell = &plan->cells.at[k];
-        uint32_t set = ortis_sets_root(sets, plan->first_device + cell->devices.at[0]);
-        cell->taken = (devices[set] > FEW_DEVICES || plan->cells.count > FEW_CELLS) &&
-                      (!cell->doubtful || modes[set] > log2(MANY_MODES));
+        const tally *t = &tallies[ortis_sets_root(sets, plan->first_device + cell->devices.at[0])];
+        bool many =
+            t->devices > (t->mixed ? FEW_MIXED_DEVICES : FEW_DEVICES) || plan->cells.count > FEW_CELLS;
+        bool needed = cell->upper != ORTIS_NONE ? t->modes > log2(MODES_FOR_LEGS)
+                                                : t->modes_with_legs > log2(MODES_FOR_OTHERS);
+        cell->taken = many && (!cell->doubtful || needed);
     }
 }
 
@@ -232,6 +248,8 @@ static bool drop_unfit_cells(ortis_plan *plan)
 static void find_series_cells(ortis_plan *plan)
 {
     ortis_map known = {0};
+    uint32_t *counts = ORTIS_NEW(plan->scope, uint32_t, plan->cells.count);
+    uint32_t *leaders = ORTIS_NEW(plan->scope, uint32_t, plan->cells.count);
     for (uint32_t c = 0; c < plan->cells.count; c++) {
         ortis_cell *cell = &plan->cells.at[c];
         const ortis_terms *cut = &plan->edges[plan->first_cell + c].cut;
@@ -242,7 +260,10 @@ static void find_series_cells(ortis_plan *plan)
             key[2 * k] = (float)cut->at[k].value;
             key[2 * k + 1] = (float)(cut->at[k].weight / cut->at[0].weight);
         }
-        cell->leader = ortis_map_add(plan->scope, &known, key, 2 * cut->count * sizeof *key, c);
+        uint32_t first = ortis_map_add(plan->scope, &known, key, 2 * cut->count * sizeof *key, c);
+        if (counts[first]++ % MAX_SERIES == 0)
+            leaders[first] = c;
+        cell->leader = leaders[first];
         cell->ratio = cut->at[0].weight / plan->edges[plan->first_cell + cell->leader].cut.at[0].weight;
     }
 }
@@ -259,7 +280,7 @@ static void find_blocks(ortis_plan *plan)
     }
     for (size_t e = 0; e < edge_count(plan); e++)
         if (exp2((double)members[e].count) > ORTIS_MAX_MODES)
-            ortis_refuse_modes(plan->model, &members[e], exp2((double)members[e].count));
+            ortis_refuse_modes(plan->model, &members[e]);
 }
 
 ortis_plan *ortis_plan_create(ortis_model *model)
@@ -280,12 +301,14 @@ ortis_plan *ortis_plan_create(ortis_model *model)
     grow_tree(plan, order);
     loosen(plan);
     ortis_plan_find_cells(plan);
+    ortis_plan_weigh_buses(plan);
     grow_tree(plan, order);
     take_cells(plan);
     do
         grow_tree(plan, order);
     while (drop_unfit_cells(plan));
     find_series_cells(plan);
+    ortis_plan_load_buses(plan);
     find_blocks(plan);
     for (size_t k = 0; k < devices; k++)
         if (!in_cell(plan, k))

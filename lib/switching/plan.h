@@ -14,15 +14,31 @@ typedef struct ortis_path {
     uint32_t from, to, before, device;
     bool forward;
     double resistance;
+    /* If just two paths cross between the same terminals, the second names the first, and has the share of
+     * the current and the resistance that it would have beside it. */
+    uint32_t twin;
+    double share, joint_resistance;
 } ortis_path;
 typedef ORTIS_LIST(ortis_path) ortis_paths;
 
+/* What keeps the voltages between a cell's terminals from falling to zero. */
+typedef enum ortis_bus {
+    ORTIS_BUS_FREE,     /* nothing */
+    ORTIS_BUS_SUPPLIED, /* constant sources, unless they are overloaded */
+    ORTIS_BUS_CHARGED   /* that nothing but diodes charges it, and nothing but resistors discharges it */
+} ortis_bus;
+
 typedef struct ortis_cell {
     ortis_indices devices, terminals, inner_nodes;
-    uint32_t p, n;     /* a terminal on each island; the cell's current counts from p to n */
-    ortis_paths paths; /* with the current */
-    ortis_paths backs; /* against it */
-    bool doubtful;     /* its devices may well share the current, or close a loop, in normal work */
+    uint32_t p, n;         /* a terminal on each island; the cell's current counts from p to n */
+    ortis_paths paths;     /* with the current */
+    ortis_paths backs;     /* against it */
+    uint32_t upper, lower; /* the devices of a leg; ORTIS_NONE in any other cell */
+    ortis_bus bus;
+    double least_resistance; /* of its devices */
+    double impedance;        /* the greatest between two terminals on one island */
+    double loaded_impedance; /* that a loop through it meets, were all cells to carry the same */
+    bool doubtful;           /* its devices may well share the current, or close a loop, in normal work */
     bool taken;
     uint32_t leader; /* the first cell that is in series with it, which may be itself */
     double ratio;    /* of its current to the leader's */
@@ -61,6 +77,18 @@ ortis_span ortis_plan_span(ortis_plan *plan, uint32_t p, uint32_t n);
 
 /* Lists the sets of devices that could be cells, with their paths. None is taken yet. */
 void ortis_plan_find_cells(ortis_plan *plan);
+
+/* Sets each cell's bus, and its upper and lower device. Drops those that short their bus in normal work. */
+void ortis_plan_weigh_buses(ortis_plan *plan);
+
+/* Sets the loaded impedance of the cells that are taken. */
+void ortis_plan_load_buses(ortis_plan *plan);
+
+/* Whether a terminal is on the island of p. */
+bool ortis_is_near(const ortis_plan *plan, const ortis_cell *cell, uint32_t node);
+
+/* Whether an island of this impedance gives way to a cell's current. */
+bool ortis_is_weak(const ortis_cell *cell, double impedance);
 
 /* Whether a path crosses its cell from p's island to n's (1) or the other way (-1), or neither (0). */
 int ortis_path_direction(const ortis_plan *plan, const ortis_cell *cell, const ortis_path *path);

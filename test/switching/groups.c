@@ -127,7 +127,7 @@ TEST(a_failed_circuit_has_no_groups)
     ortis_circuit *c = load_bank(40);
     ortis_switch_groups *groups = ortis_switch_groups_create(c, 1e-6);
     assert_int_equal(ortis_switch_groups_status(groups), ORTIS_ERROR_LIMIT);
-    assert_contains(ortis_switch_groups_message(groups), "the limit is 1024");
+    assert_contains(ortis_switch_groups_message(groups), "the limit is 4096");
     assert_null(ortis_switch_groups_at(groups, 0));
     ortis_switch_groups_destroy(groups);
     ortis_circuit_destroy(c);

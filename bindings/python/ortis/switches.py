@@ -11,34 +11,37 @@ from .solver import Solver
 GROUPS_SHOWN = 20
 
 
-def _groups(solver: Solver) -> Iterator[dict[str, Any]]:
+def groups(solver: Solver) -> Iterator[dict[str, Any]]:
+    """The devices that are decided together, with the size of each group."""
     made = lib.ortis_switch_groups_create(solver.circuit.handle, solver.time_step)
-    groups = ffi.gc(made, lib.ortis_switch_groups_destroy)
-    check(lib.ortis_switch_groups_status(groups), lib.ortis_switch_groups_message(groups))
+    found = ffi.gc(made, lib.ortis_switch_groups_destroy)
+    check(lib.ortis_switch_groups_status(found), lib.ortis_switch_groups_message(found))
     index = 0
-    while group := lib.ortis_switch_groups_at(groups, index):
+    while group := lib.ortis_switch_groups_at(found, index):
         labels = dict.fromkeys(decode(group.labels[k]) for k in range(group.label_count))
         yield {
             "devices": list(labels),
             "cells": group.cells,
             "modes": group.modes,
             "coefficients": group.coefficients,
+            "rounds": group.rounds,
         }
         index += 1
 
 
 def _line(group: dict[str, Any]) -> str:
     sizes = "{cells} cells, {modes} modes, {coefficients} coefficients".format_map(group)
-    return f"{listing(group['devices'], 12)}: {sizes}"
+    rounds = f", {group['rounds']} rounds" if group["rounds"] > 1 else ""
+    return f"{listing(group['devices'], 12)}: {sizes}{rounds}"
 
 
 class Switches(Feature):
     def report(self, solver: Solver, options: Options) -> list[Section]:
-        groups = list(_groups(solver))
-        lines = [_line(group) for group in groups[:GROUPS_SHOWN]]
-        if len(groups) > GROUPS_SHOWN:
-            lines.append(f"and {len(groups) - GROUPS_SHOWN} more groups")
-        return [Section("switches", {"groups": groups}, lines)] if groups else []
+        listed = list(groups(solver))
+        lines = [_line(group) for group in listed[:GROUPS_SHOWN]]
+        if len(listed) > GROUPS_SHOWN:
+            lines.append(f"and {len(listed) - GROUPS_SHOWN} more groups")
+        return [Section("switches", {"groups": listed}, lines)] if listed else []
 
 
 FEATURE = Switches()
