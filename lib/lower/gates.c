@@ -39,8 +39,9 @@ uint32_t ortis_lower_timed_gate(ortis_lowering *l, const char *name, uint32_t fr
 
 typedef struct averaging {
     ortis_lowering *l;
-    uint32_t *map;      /* for each value that was there at the start: what stands for it, once visited */
-    bool *timed;        /* it depends on a timed gate */
+    uint32_t *map; /* for each value that was there at the start: what stands for it, once visited */
+    bool *timed;   /* it depends on a timed gate */
+    ortis_indices visited;
     ortis_indices cone; /* the timed values that are no gates, operands first */
     ORTIS_LIST(ortis_timed_gate) gates;
 } averaging;
@@ -50,6 +51,7 @@ static void visit(averaging *a, uint32_t v)
     if (a->map[v] != ORTIS_NONE)
         return;
     a->map[v] = v;
+    ORTIS_PUSH(a->l->scope, a->visited, v);
     uint32_t gate = ortis_map_find(&a->l->gate_of_bit, &v, sizeof v);
     if (gate != ORTIS_NONE) {
         a->timed[v] = true;
@@ -106,13 +108,43 @@ static uint32_t average_intervals(averaging *a, uint32_t value)
     return ortis_ir_sum(ir, 0, terms, a->gates.count + 1);
 }
 
-static uint32_t average_parts(averaging *a, uint32_t v)
+/* The room is shared, so that the work follows the size of the cone and not that of the whole step. */
+static averaging find_cone(ortis_lowering *l, uint32_t value)
 {
-    const ortis_value value = a->l->ir->values.at[v];
+    while (l->stand_ins.count <= value) {
+        ORTIS_PUSH(l->scope, l->stand_ins, ORTIS_NONE);
+        ORTIS_PUSH(l->scope, l->timed, false);
+    }
+    averaging a = {.l = l, .map = l->stand_ins.at, .timed = l->timed.at};
+    visit(&a, value);
+    return a;
+}
+
+static void release(averaging *a)
+{
+    for (size_t k = 0; k < a->visited.count; k++) {
+        a->map[a->visited.at[k]] = ORTIS_NONE;
+        a->timed[a->visited.at[k]] = false;
+    }
+    ortis_free(a->visited.at);
+    ortis_free(a->cone.at);
+    ortis_free(a->gates.at);
+}
+
+static uint32_t average_parts(ortis_lowering *l, uint32_t v)
+{
+    const ortis_value value = l->ir->values.at[v];
+    uint32_t *parts = ortis_copy(l->scope, value.operands, value.arity, sizeof *parts);
     for (uint32_t k = 0; k < value.arity; k++)
-        if (a->timed[value.operands[k]] && a->l->ir->values.at[value.operands[k]].type == ORTIS_REAL)
-            a->map[value.operands[k]] = ortis_lower_average(a->l, value.operands[k]);
-    return ortis_ir_remake(a->l->ir, a->l->ir, v, a->map);
+        if (l->ir->values.at[parts[k]].type == ORTIS_REAL)
+            parts[k] = ortis_lower_average(l, parts[k]);
+    for (uint32_t k = 0; k < value.arity; k++)
+        l->stand_ins.at[value.operands[k]] = parts[k];
+    uint32_t result = ortis_ir_remake(l->ir, l->ir, v, l->stand_ins.at);
+    for (uint32_t k = 0; k < value.arity; k++)
+        l->stand_ins.at[value.operands[k]] = ORTIS_NONE;
+    ortis_free(parts);
+    return result;
 }
 
 uint32_t ortis_lower_average(ortis_lowering *l, uint32_t value)
@@ -122,19 +154,13 @@ uint32_t ortis_lower_average(ortis_lowering *l, uint32_t value)
     uint32_t result = ortis_map_find(&l->averages, &value, sizeof value);
     if (result != ORTIS_NONE)
         return result;
-    averaging a = {.l = l,
-                   .map = ortis_alloc_indices(l->scope, value + 1),
-                   .timed = ORTIS_NEW(l->scope, bool, value + 1)};
-    visit(&a, value);
-    if (!a.timed[value])
-        result = value;
-    else if (a.gates.count > MAX_GATES || l->ir->values.at[value].op == ORTIS_OP_SUM)
-        result = average_parts(&a, value);
-    else
-        result = average_intervals(&a, value);
-    void *spent[] = {a.map, a.timed, a.cone.at, a.gates.at};
-    for (size_t k = 0; k < ORTIS_LENGTH(spent); k++)
-        ortis_free(spent[k]);
+    averaging a = find_cone(l, value);
+    bool by_parts =
+        a.timed[value] && (a.gates.count > MAX_GATES || l->ir->values.at[value].op == ORTIS_OP_SUM);
+    result = a.timed[value] && !by_parts ? average_intervals(&a, value) : value;
+    release(&a);
+    if (by_parts)
+        result = average_parts(l, value);
     ortis_check(l->scope);
     return ortis_map_add(l->scope, &l->averages, &value, sizeof value, result);
 }

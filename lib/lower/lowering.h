@@ -1,4 +1,4 @@
-/* What the two halves of the lowering share. Each value is made when it is first asked for. */
+/* What the files of the lowering share. Each value is made when it is first asked for. */
 #ifndef ORTIS_LOWER_LOWERING_H
 #define ORTIS_LOWER_LOWERING_H
 
@@ -31,8 +31,8 @@ typedef struct ortis_lowering {
 
     uint32_t *signals[ORTIS_INSTANTS];
     uint32_t *inputs, *memories;
-    uint32_t *columns, *ends,
-        *previous;            /* for each column: in this step, at its end, and in the step before */
+    /* For each column: in this step, at its end, and in the step before. */
+    uint32_t *columns, *ends, *previous;
     bool *can_block;          /* for each column */
     uint32_t *branch_numbers; /* within their components */
     ortis_map capacitors;     /* from a pair of nodes to the column of a capacitor between them */
@@ -41,6 +41,8 @@ typedef struct ortis_lowering {
     ortis_indices trail; /* the signals being lowered, outermost first */
     ORTIS_LIST(ortis_timed_gate) timed_gates;
     ortis_map gate_of_bit, averages;
+    ortis_indices stand_ins; /* room for averaging: ORTIS_NONE for each value, between uses */
+    ORTIS_LIST(bool) timed;  /* likewise, false */
     struct ortis_solving *solving;
 } ortis_lowering;
 

@@ -1,4 +1,5 @@
 /* The stages from a circuit to its IR, in order. */
+#include "base/text.h"
 #include "lower/lower.h"
 #include <string.h>
 
@@ -11,20 +12,19 @@ static double default_tolerance(const ortis_model *model)
 /* The port becomes a number, while the signal that reads it stays a bit. */
 static void make_fractional(ortis_model *model, const char *gate)
 {
-    size_t length = strlen(gate), found = 0;
-    for (size_t k = 0; k < model->inputs.count; k++) {
-        ortis_port *port = &model->inputs.at[k];
-        if (strncmp(port->name, gate, length) != 0 || port->name[length] != (port->length ? '[' : '\0') ||
-            model->signals->values.at[port->value].type != ORTIS_BIT)
-            continue;
-        port->type = ORTIS_REAL;
-        port->unit = "step";
-        port->high = 1;
-        found++;
-    }
-    if (!found)
+    uint32_t first = ortis_map_find_name(&model->input_names, gate);
+    if (first == ORTIS_NONE)
+        first = ortis_map_find_name(&model->input_names, ortis_format(model->scope, "%s[0]", gate));
+    if (first == ORTIS_NONE || strchr(gate, '[') ||
+        model->signals->values.at[model->inputs.at[first].value].type != ORTIS_BIT)
         ortis_fail(model->scope, ORTIS_ERROR_ARGUMENT, NULL,
                    "there is no gate, or whole array of gates, %s to make fractional", gate);
+    ortis_port *ports = &model->inputs.at[first];
+    for (size_t k = 0; k == 0 || k < ports->length; k++) {
+        ports[k].type = ORTIS_REAL;
+        ports[k].unit = "step";
+        ports[k].high = 1;
+    }
 }
 
 ortis_ir *ortis_lower_circuit(ortis_scope *scope, const ortis_circuit *circuit, const ortis_options *options)

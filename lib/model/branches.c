@@ -3,7 +3,7 @@
 #include "model/model.h"
 #include <math.h>
 
-static bool are_nodes(ortis_model *model, ortis_node p, ortis_node n)
+bool ortis_model_are_nodes(ortis_model *model, ortis_node p, ortis_node n)
 {
     return model && ortis_model_require(model, p.id < model->nodes.count && n.id < model->nodes.count,
                                         "uses a node that the model did not give it");
@@ -56,7 +56,7 @@ static void check_size(ortis_model *model, const char *what, double value, const
 
 static ortis_branch add_branch(ortis_model *model, ortis_node p, ortis_node n, ortis_model_branch branch)
 {
-    if (!are_nodes(model, p, n))
+    if (!ortis_model_are_nodes(model, p, n))
         return (ortis_branch){ORTIS_NONE};
     if (branch.resistance != 0)
         check_size(model, "a resistance", branch.resistance, "ohm");
@@ -100,7 +100,7 @@ ortis_branch ortis_model_voltage_source(ortis_model *model, ortis_node p, ortis_
 
 void ortis_model_current_source(ortis_model *model, ortis_node p, ortis_node n, ortis_signal current)
 {
-    if (!are_nodes(model, p, n))
+    if (!ortis_model_are_nodes(model, p, n))
         return;
     ortis_model_flow flow = {p.id, n.id, ortis_model_real(model, current), model->signals->component};
     (void)ORTIS_TRY_PUSH(model->scope, model->flows, flow);
@@ -134,7 +134,7 @@ void ortis_model_cell(ortis_model *model, ortis_branch inductor, ortis_signal lo
 
 ortis_signal ortis_model_voltage(ortis_model *model, ortis_node p, ortis_node n)
 {
-    if (!are_nodes(model, p, n) || p.id == n.id)
+    if (!ortis_model_are_nodes(model, p, n) || p.id == n.id)
         return (ortis_signal){ORTIS_ZERO};
     return (ortis_signal){ortis_model_leaf(model, (ortis_leaf){ORTIS_LEAF_VOLTAGE, p.id, n.id}, ORTIS_REAL)};
 }

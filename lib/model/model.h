@@ -42,7 +42,7 @@ typedef enum ortis_leaf_kind {
     ORTIS_LEAF_INPUT,    /* input a; the signal b drives it, unless that is ORTIS_NONE */
     ORTIS_LEAF_MEMORY,   /* memory a */
     ORTIS_LEAF_BLOCKING, /* the emf that would bring the current of branch a to zero in this step */
-    ORTIS_LEAF_SOLVED,   /* quantity b of what the lowering solves for element a */
+    ORTIS_LEAF_SOLVED,   /* what the lowering solves for element a */
     ORTIS_LEAF_DEVICE,   /* the current of free-standing device a */
 } ortis_leaf_kind;
 
@@ -101,6 +101,7 @@ const char *ortis_model_label(const ortis_model *model, uint32_t component);
 /* Checks for the public API. Each refuses the component if it fails, and is false once anything has. */
 bool ortis_model_usable(const ortis_model *model);
 bool ortis_model_require(ortis_model *model, bool holds, const char *complaint);
+bool ortis_model_are_nodes(ortis_model *model, ortis_node p, ortis_node n);
 /* A user's signal as a number, or of its own type. ORTIS_ZERO if it is not valid. */
 uint32_t ortis_model_real(ortis_model *model, ortis_signal signal);
 uint32_t ortis_model_typed(ortis_model *model, ortis_signal signal, ortis_type type);

@@ -15,18 +15,12 @@ ortis_devices *ortis_model_devices(ortis_model *model)
     return ortis_model_usable(model) ? model->devices : NULL;
 }
 
-static bool are_nodes(ortis_model *model, ortis_node p, ortis_node n)
-{
-    return ortis_model_require(model, p.id < model->nodes.count && n.id < model->nodes.count,
-                               "uses a node that the model did not give it");
-}
-
 ortis_signal ortis_model_device(ortis_model *model, ortis_node anode, ortis_node cathode, double resistance,
                                 double forward_voltage, ortis_signal closed, ortis_signal armed)
 {
     ortis_devices *all = ortis_model_devices(model);
     bool sound = isfinite(resistance) && resistance >= 0 && isfinite(forward_voltage) && forward_voltage >= 0;
-    if (!all || !are_nodes(model, anode, cathode) ||
+    if (!all || !ortis_model_are_nodes(model, anode, cathode) ||
         !ortis_model_require(model, sound, "a device's resistance and forward voltage must not be negative"))
         return (ortis_signal){ORTIS_ZERO};
     ortis_device device = {.anode = anode.id,
@@ -45,7 +39,7 @@ void ortis_model_transformer(ortis_model *model, ortis_node p1, ortis_node n1, o
                              double ratio)
 {
     ortis_devices *all = ortis_model_devices(model);
-    if (all && are_nodes(model, p1, n1) && are_nodes(model, p2, n2) &&
+    if (all && ortis_model_are_nodes(model, p1, n1) && ortis_model_are_nodes(model, p2, n2) &&
         ortis_model_require(model, isfinite(ratio) && ratio != 0, "a turns ratio must be finite and not 0"))
         (void)ORTIS_TRY_PUSH(
             model->scope, all->transformers,

@@ -58,17 +58,11 @@ typedef struct ortis_element {
     ORTIS_LIST(ortis_follower) followers;
 } ortis_element;
 
-typedef struct ortis_trim {
-    uint32_t component;
-    size_t parameter;
-    uint32_t signal;
-} ortis_trim;
-
 typedef struct ortis_devices {
     ORTIS_LIST(ortis_device) devices;
     ORTIS_LIST(ortis_transformer) transformers;
     ORTIS_LIST(ortis_element) elements;
-    ORTIS_LIST(ortis_trim) trims;
+    ortis_map trims;                       /* from a component and a parameter to its signal */
     ORTIS_LIST(ortis_switch_group) groups; /* from the lowering: for each element, the group that it leads */
 } ortis_devices;
 

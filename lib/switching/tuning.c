@@ -10,14 +10,10 @@ static const ortis_tunable *find_tunable(const ortis_component *component, size_
     return NULL;
 }
 
-static const ortis_trim *find_trim(const ortis_model *model, uint32_t component, size_t parameter)
+static uint32_t find_trim(const ortis_model *model, uint32_t component, size_t parameter)
 {
-    for (size_t k = 0; model->devices && k < model->devices->trims.count; k++) {
-        const ortis_trim *trim = &model->devices->trims.at[k];
-        if (trim->component == component && trim->parameter == parameter)
-            return trim;
-    }
-    return NULL;
+    const size_t key[] = {component, parameter};
+    return model->devices ? ortis_map_find(&model->devices->trims, key, sizeof key) : ORTIS_NONE;
 }
 
 static bool is_parameter(ortis_model *model, size_t index)
@@ -34,9 +30,9 @@ ortis_signal ortis_model_parameter(ortis_model *model, size_t index)
     const ortis_tunable *range = find_tunable(model->component, index);
     if (!range)
         return ortis_model_constant(model, value);
-    const ortis_trim *known = find_trim(model, model->signals->component, index);
-    if (known)
-        return (ortis_signal){known->signal};
+    uint32_t known = find_trim(model, model->signals->component, index);
+    if (known != ORTIS_NONE)
+        return (ortis_signal){known};
 
     const ortis_parameter *about = &model->component->type->parameters[index];
     if (value < range->low || value > range->high)
@@ -53,9 +49,9 @@ ortis_signal ortis_model_parameter(ortis_model *model, size_t index)
     sum = ortis_model_max(model, sum, ortis_model_constant(model, range->low));
     sum = ortis_model_min(model, sum, ortis_model_constant(model, range->high));
     ortis_devices *all = ortis_model_devices(model);
+    const size_t key[] = {model->signals->component, index};
     if (all)
-        (void)ORTIS_TRY_PUSH(model->scope, all->trims,
-                             (ortis_trim){model->signals->component, index, sum.id});
+        ortis_map_try_add(model->scope, &all->trims, key, sizeof key, sum.id);
     return sum;
 }
 
@@ -86,7 +82,7 @@ void ortis_model_check_tunables(const ortis_model *model, const ortis_circuit *c
         const ortis_component *component = &circuit->components.at[c];
         for (size_t k = 0; k < component->tunables.count; k++) {
             size_t parameter = component->tunables.at[k].parameter;
-            if (!find_trim(model, c, parameter))
+            if (find_trim(model, c, parameter) == ORTIS_NONE)
                 ortis_fail(model->scope, ORTIS_ERROR_ARGUMENT, component->label,
                            "%s cannot be tunable; only source values, gains and resistors can. A host may "
                            "change any parameter by compiling again",
