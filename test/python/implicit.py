@@ -77,10 +77,10 @@ class Implicit:
         state, rows, before = np.eye(len(self.stores) + 1)[-1], [], None
         closed = np.transpose([gates.get(f"{part.label}_sw", np.zeros(steps)) for part in self.devices])
         for now in closed.reshape(steps, -1).tolist():
-            if now != before:
+            if edge := now != before:
                 mode, before = self.settle(tuple("closed" if on else "open" for on in now), state), now
             _, margins, whole = self.maps(mode)
-            if (margins @ state >= 0).all() and (margins @ whole @ state >= 0).all():
+            if not edge and (margins @ state >= 0).all() and (margins @ whole @ state >= 0).all():
                 state = whole @ state
             else:
                 for _ in range(self.substeps):
