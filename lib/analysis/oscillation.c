@@ -3,6 +3,7 @@
  * confirmed by running the map on its vector. */
 #include "analysis/oscillation.h"
 #include "analysis/hessenberg.h"
+#include "base/random.h"
 #include <math.h>
 #include <string.h>
 
@@ -15,12 +16,6 @@ typedef struct search {
     double *basis; /* orthonormal vectors, one after another */
     ortis_hessenberg projection;
 } search;
-
-double ortis_next_random(uint64_t *seed)
-{
-    *seed = ortis_hash(*seed, "random", 6);
-    return ldexp((double)(*seed >> 11), -53);
-}
 
 static double dot(const double *a, const double *b, size_t size)
 {

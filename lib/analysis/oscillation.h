@@ -19,7 +19,4 @@ typedef struct ortis_oscillation {
 ortis_oscillation ortis_find_oscillation(ortis_scope *scope, const ortis_tangent *tangent, ortis_floor floor,
                                          double *shares);
 
-/* The same sequence on every machine, from 0 to below 1. */
-double ortis_next_random(uint64_t *seed);
-
 #endif

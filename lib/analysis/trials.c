@@ -2,6 +2,7 @@
  * With the gates held, the step is differentiated there and searched for a growing oscillation. With the
  * gates switching, it is only run, which shows what no single state of the gates would. */
 #include "analysis/trials.h"
+#include "base/random.h"
 #include "ir/evaluate.h"
 #include <math.h>
 #include <string.h>

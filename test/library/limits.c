@@ -72,7 +72,7 @@ REFUSED(too_many_modes, "modes; the limit is ")
     ortis_circuit *c = ortis_circuit_add_voltage_source(ortis_circuit_create("test"), "s", "n0", "0", 1, 1);
     for (int k = 0; k < 200; k++) {
         ortis_circuit_add_diode(c, numbered('d', k).text, numbered('n', k / 2).text,
-                                numbered('n', k + 1).text, 1, 1);
+                                numbered('n', k + 1).text, 1e-3, 1);
         ortis_circuit_add_resistor(c, numbered('r', k).text, numbered('n', k + 1).text, "0", 1);
     }
     return c;
