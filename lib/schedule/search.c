@@ -46,7 +46,7 @@ static void anneal(ortis_scope *scratch, void *context)
 
 static void polish(ortis_scope *scope, search *s, size_t moves)
 {
-    const double temperature = 0.2; /* in clock cycles */
+    const double first_temperature = 1.1, last_temperature = 0.1; /* in clock cycles */
     copy_placement(s, &s->trial, &s->best);
     ortis_mover *mover = ortis_mover_create(scope, s->clusters, &s->trial, s->seed);
     double cycles = s->best_cycles;
@@ -54,6 +54,8 @@ static void polish(ortis_scope *scope, search *s, size_t moves)
         ortis_move move;
         if (!ortis_mover_propose(mover, &move))
             continue;
+        double temperature =
+            first_temperature + (last_temperature - first_temperature) * (double)k / (double)moves;
         ortis_mover_exchange(mover, &move);
         if (judge_trial(scope, s) - cycles <= ortis_mover_tolerance(mover, temperature))
             cycles = s->trial_cycles;
@@ -120,7 +122,7 @@ static ortis_layout search_for(ortis_scope *scope, const ortis_ir *ir, ortis_goa
         DEPTHS = 3,
         LARGEST_ANNEALED = 2000,
         LARGEST_POLISHED = 400,
-        POLISHING_WORK = 400000,
+        POLISHING_WORK = 600000,
         LARGEST_WORK = 250000
     };
     ortis_clusters clusters = prepare(scope, ir, goal);
@@ -137,7 +139,7 @@ static ortis_layout search_for(ortis_scope *scope, const ortis_ir *ir, ortis_goa
         anneal_best(scope, &s);
     /* Annealing knows nothing of the chains that bound a small step. */
     if (clusters.count <= LARGEST_POLISHED)
-        polish(scope, &s, least(50 * clusters.count, (size_t)(share * POLISHING_WORK) / work));
+        polish(scope, &s, least(300 * clusters.count, (size_t)(share * POLISHING_WORK) / work));
     *cycles = s.best_cycles;
     return ortis_lay_out(scope, &clusters, &s.best);
 }

@@ -1,6 +1,7 @@
 /* Adds terms up, in the order in which they are ready. */
 #include "schedule/terms.h"
 #include <stdlib.h>
+#include <string.h>
 
 static uint32_t ready_at(const ortis_assembler *a, uint32_t vector)
 {
@@ -25,6 +26,16 @@ static bool spread(const ortis_assembler *a, const ortis_vector_term *t, uint32_
     return true;
 }
 
+/* Whether the term is its vector x as it is, with this sign, and so takes no multiplication. */
+static bool is_plain(const ortis_assembler *a, const ortis_vector_term *t, uint32_t x, ortis_lane_set live,
+                     double sign)
+{
+    for (int lane = 0; lane < a->width; lane++)
+        if (t->lanes >> lane & 1 && t->weights[lane] != sign)
+            return false;
+    return !(live & ~t->lanes & ~ortis_zero_lanes(a, x));
+}
+
 /* Adds a term to `sum`, which may be ORTIS_NONE. Only the lanes `live` matter. */
 static uint32_t add_term(ortis_assembler *a, uint32_t sum, const ortis_vector_term *t, ortis_lane_set live,
                          bool urgent)
@@ -32,11 +43,7 @@ static uint32_t add_term(ortis_assembler *a, uint32_t sum, const ortis_vector_te
     uint32_t x = t->vector;
     if (ortis_instruction_at(a, x)->wild)
         x = ortis_assemble_fill(a, x, t->lanes, 0);
-    bool plus = !(live & ~t->lanes & ~ortis_zero_lanes(a, x)), minus = plus && sum != ORTIS_NONE;
-    for (int lane = 0; lane < a->width; lane++) {
-        plus = plus && (!(t->lanes >> lane & 1) || t->weights[lane] == 1);
-        minus = minus && (!(t->lanes >> lane & 1) || t->weights[lane] == -1);
-    }
+    bool plus = is_plain(a, t, x, live, 1), minus = sum != ORTIS_NONE && is_plain(a, t, x, live, -1);
     if (plus || minus)
         return sum == ORTIS_NONE ? x : ortis_assemble(a, plus ? ORTIS_V_ADD : ORTIS_V_SUBTRACT, sum, x, 0);
     double uniform[ORTIS_LANES] = {0};
@@ -58,6 +65,21 @@ static int by_readiness(const void *left, const void *right)
     return p->ready != q->ready ? (p->ready < q->ready ? -1 : 1) : (p->position < q->position ? -1 : 1);
 }
 
+/* A plain term starts a sum for nothing. Only a short chain cannot wait for one. */
+static void start_plainly(const ortis_assembler *a, ortis_vector_terms *list, ortis_lane_set live)
+{
+    for (size_t k = 0; k < list->count; k++) {
+        ortis_vector_term term = list->at[k];
+        if (term.comes_last || (a->layout->goal == ORTIS_SHORTEST_CHAIN && term.ready > list->at[0].ready))
+            return;
+        if (is_plain(a, &term, term.vector, live, 1)) {
+            memmove(list->at + 1, list->at, k * sizeof term);
+            list->at[0] = term;
+            return;
+        }
+    }
+}
+
 /* Late terms come last. Where a chain of terms would keep them waiting, a second chain runs beside it. */
 uint32_t ortis_add_terms(ortis_assembler *a, uint32_t seed, ortis_vector_terms *list, ortis_lane_set live)
 {
@@ -70,6 +92,8 @@ uint32_t ortis_add_terms(ortis_assembler *a, uint32_t seed, ortis_vector_terms *
     }
     if (list->count > 1)
         qsort(list->at, list->count, sizeof(ortis_vector_term), by_readiness);
+    if (seed == ORTIS_NONE)
+        start_plainly(a, list, live);
     uint32_t chains[2] = {seed, ORTIS_NONE};
     for (size_t k = 0; k < list->count; k++) {
         const ortis_vector_term *t = &list->at[k];
