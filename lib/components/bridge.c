@@ -1,5 +1,6 @@
 /* Two-level bridges. */
 #include "converter.h"
+#include <math.h>
 
 enum { POS, MID, NEG, FIRST_PHASE };
 enum { CAPACITANCE, INDUCTANCE, RESISTANCE, THRESHOLD };
@@ -58,6 +59,26 @@ static ortis_signal inward(ortis_model *m, const bridge *b, ortis_signal lower)
     return ortis_model_select(m, lower, b->bottom.voltage, b->top.voltage);
 }
 
+static void draw_across(ortis_model *m, const bridge *b, ortis_signal current)
+{
+    ortis_model_current_source(m, b->top.rail, b->top.common, current);
+    ortis_model_current_source(m, b->bottom.rail, b->bottom.common, ortis_model_scale(m, -1, current));
+}
+
+/* The diodes of a leg short rails that are reversed. They act on the voltage of a step before, which keeps
+ * them out of the step's longest chain. With that delay, half the usual conductance is the most that does not
+ * ring, and a power of two needs no multiplier. */
+static void build_clamp(ortis_model *m, const bridge *b)
+{
+    ortis_signal across = ortis_model_subtract(m, b->top.voltage, b->bottom.voltage);
+    ortis_signal latest = ortis_model_memory(m, "reversal", ORTIS_REAL, 0);
+    ortis_signal earlier = ortis_model_memory(m, "earlier_reversal", ORTIS_REAL, 0);
+    ortis_model_remember(m, latest, ortis_model_min(m, across, ortis_model_constant(m, 0)));
+    ortis_model_remember(m, earlier, latest);
+    double most = ortis_short_conductance(m, 0, b->top.capacitance / 2) / 2;
+    draw_across(m, b, ortis_model_scale(m, exp2(logb(most)), earlier));
+}
+
 static const ortis_parameter ideal_parameters[] = {FILTER_PARAMETERS, INITIAL_THREE_LEGS};
 
 static void build_ideal(ortis_model *m, const ortis_node *t, const double *p)
@@ -72,15 +93,14 @@ static void build_ideal(ortis_model *m, const ortis_node *t, const double *p)
         ortis_signal high = inward(m, &b, ortis_model_and(m, enabled, ortis_model_not(m, control[k])));
         ortis_model_cell(m, b.chokes[k], low, high);
     }
+    build_clamp(m, &b);
 }
 
 const ortis_component_type ortis_bridge_3leg_type = {
     .size = sizeof(ortis_component_type),
     .name = "BridgeConverter3LegIdealSwitches",
-    .about =
-        "A three-leg bridge. sw_ctrl closes a leg's upper switch if true and its lower one if false. "
-        "With sw_en false, only the diodes conduct. Leg currents run out of the converter. "
-        "Unlike the bridges with a gate for each switch, it does not short a link whose voltage is reversed.",
+    .about = "A three-leg bridge. sw_ctrl closes a leg's upper switch if true and its lower one if false. "
+             "With sw_en false, only the diodes conduct. Leg currents run out of the converter.",
     ORTIS_TERMINALS("pos", "mid", "neg", "a", "b", "c"),
     ORTIS_PARAMETERS(ideal_parameters),
     .timed = true,
@@ -113,8 +133,7 @@ static void build_short(ortis_model *m, const bridge *b, ortis_signal shorted)
         ortis_model_select(m, shorted, across, ortis_model_min(m, across, ortis_model_constant(m, 0)));
     ortis_signal current = ortis_model_scale(
         m, ortis_short_conductance(m, 2 * DEVICE_RESISTANCE, b->top.capacitance / 2), driving);
-    ortis_model_current_source(m, b->top.rail, b->top.common, current);
-    ortis_model_current_source(m, b->bottom.rail, b->bottom.common, ortis_model_scale(m, -1, current));
+    draw_across(m, b, current);
     ortis_build_shoot_through(m, shorted);
 }
 

@@ -115,6 +115,16 @@ TEST(the_diodes_of_a_leg_short_a_reversed_link)
     rig_stop(&r);
 }
 
+TEST(the_ideal_bridge_shorts_a_reversed_link_too)
+{
+    rig r = rig_start(
+        ortis_circuit_add_bridge_3leg(on_rails(-100, 1), "x", "p", "0", "n", "a", "b", "c", 1e-3, 1e-3, 0),
+        STEP);
+    rig_run(&r, 1000);
+    assert_near(rig_get(&r, "x_cp_voltage"), 0, 0.5);
+    rig_stop(&r);
+}
+
 static ortis_circuit *dual_active_bridge(void)
 {
     ortis_circuit *c =
@@ -269,6 +279,7 @@ int main(void)
         cmocka_unit_test(a_diode_threshold_is_no_drop),
         cmocka_unit_test(shoot_through_raises_a_lasting_flag_and_shorts_the_link),
         cmocka_unit_test(the_diodes_of_a_leg_short_a_reversed_link),
+        cmocka_unit_test(the_ideal_bridge_shorts_a_reversed_link_too),
         cmocka_unit_test(the_dual_active_bridge_is_its_circuit_at_either_polarity),
         cmocka_unit_test(the_mmc_draws_its_current_through_the_precharge_resistors_until_they_are_shorted),
         cmocka_unit_test(a_bleed_resistor_acts_on_inserted_modules_too),
