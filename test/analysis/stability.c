@@ -64,14 +64,36 @@ TEST(a_converter_that_rings_within_a_few_steps_is_refused)
     assert_too_fast(tank(3000), 2e-12, 2e-11);
 }
 
+/* The same tank from bare switches. A bridge's diodes would damp it whenever its rails swing past each other.
+ */
+CUSTOM_TYPE(bare_tank)
+{
+    const ortis_node ground = t[0];
+    ortis_signal rails[2], gates[3];
+    ortis_model_gates(m, "sw_ctrl", gates, 3);
+    for (int k = 0; k < 2; k++) {
+        ortis_node rail = ortis_model_node(m, k ? "n" : "p");
+        ortis_model_initial(m, ortis_model_capacitor(m, rail, ground, STEP / p[0]), k ? -100 : 100);
+        rails[k] = ortis_model_voltage(m, rail, ground);
+        ortis_model_output(m, k ? "cn_voltage" : "cp_voltage", "V", rails[k]);
+    }
+    for (int k = 0; k < 3; k++) {
+        ortis_branch leg = ortis_model_inductor(m, ground, ground, 3 * STEP / p[0], 0);
+        ortis_signal pole = ortis_model_select(m, gates[k], rails[0], rails[1]);
+        ortis_model_cell(m, leg, pole, pole);
+        if (k == 0)
+            ortis_model_output(m, "la_current", "A", ortis_model_current(m, leg));
+    }
+}
+
 TEST(the_refused_solver_does_diverge_at_the_stated_rate)
 {
-    ortis_circuit *c = tank(0.1);
+    ortis_circuit *c =
+        ortis_circuit_add(ortis_circuit_create("test"), &bare_tank, "x", NODES("0"), VALUES(0.1));
     double growth = judge(c, STEP).found.growth;
     assert_true(growth > 1e-5);
     rig r = rig_start_on(c, &ORTIS_OPTIONS(.time_step = STEP, .unchecked = 1), ortis_engine_interpreter());
     assert_int_equal(ortis_solver_stability(r.solver)->trials, 0);
-    rig_set(&r, "x_sw_en", 1);
     uint64_t seed = 4;
     for (int k = 0; k < 10000; k++) {
         for (int leg = 0; leg < 3; leg++)
