@@ -50,13 +50,13 @@ def main():
         description=__doc__, epilog=circuits.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("circuits", nargs="*", default=USUAL + UNSEEN)
-    parser.add_argument("--native-only", action="store_true", help="skip the build without AVX-512")
+    parser.add_argument("--native-only", action="store_true", help="skip the builds for other processors")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the netlists, C and programs here")
     arguments = parser.parse_args()
     variants, titles = [[]], ["ortis", "Plain", "Ratio"]
     if platform.machine() == "x86_64" and not arguments.native_only:
-        variants.append(["-mno-avx512f"])
-        titles += ["ortis, AVX2", "Plain, AVX2", "Ratio"]
+        variants += [["-march=x86-64"], ["-mno-avx512f"]]
+        titles += ["ortis, any x86-64", "Plain, any x86-64", "Ratio", "ortis, AVX2", "Plain, AVX2", "Ratio"]
     measure.print_heading("Circuit", *titles, "ortis, 99.9%", "Plain, 99.9%", "Difference")
     agreed = True
     with tempfile.TemporaryDirectory() as scratch:

@@ -78,6 +78,14 @@ REFUSED(too_many_modes, "modes; the limit is ")
     return c;
 }
 
+REFUSED(too_many_states_on_one_node, "a product of its matrices passes")
+{
+    ortis_circuit *c = ortis_circuit_add_voltage_source(ortis_circuit_create("test"), "s", "a", "0", 1, 1);
+    for (int k = 0; k < 1100; k++)
+        ortis_circuit_add_capacitor(c, numbered('c', k).text, "a", "0", 1e-6);
+    return c;
+}
+
 /* Each holds two of itself. */
 CUSTOM_TYPE(endless)
 {
@@ -120,9 +128,13 @@ REFUSED(too_long_a_chain_of_blocks, "more than 1000 long")
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(too_many_components),        cmocka_unit_test(too_many_nodes),
-        cmocka_unit_test(too_many_modules),           cmocka_unit_test(too_many_modes),
-        cmocka_unit_test(subcircuits_without_end),    cmocka_unit_test(too_deep_an_expression),
+        cmocka_unit_test(too_many_components),
+        cmocka_unit_test(too_many_nodes),
+        cmocka_unit_test(too_many_modules),
+        cmocka_unit_test(too_many_modes),
+        cmocka_unit_test(too_many_states_on_one_node),
+        cmocka_unit_test(subcircuits_without_end),
+        cmocka_unit_test(too_deep_an_expression),
         cmocka_unit_test(too_long_a_chain_of_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
