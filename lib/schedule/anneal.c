@@ -152,6 +152,18 @@ static void find_links(ortis_scope *scope, annealer *a)
         a->links_of[k] = a->links.at[graph.neighbours[k] - c->count];
 }
 
+/* On average, over the clusters that may move. */
+static size_t links_of_a_move(const annealer *a, const ortis_placement *placement)
+{
+    size_t links = 0, movable = 1;
+    for (size_t c = 0; c < a->clusters->count; c++)
+        if (placement->slot[c] / ORTIS_LANES >= placement->pinned_groups) {
+            links += a->first_link[c + 1] - a->first_link[c];
+            movable++;
+        }
+    return 1 + links / movable;
+}
+
 void ortis_anneal(ortis_scope *scope, const ortis_clusters *clusters, ortis_placement *placement,
                   size_t effort, double temperature, uint64_t seed)
 {
@@ -171,7 +183,7 @@ void ortis_anneal(ortis_scope *scope, const ortis_clusters *clusters, ortis_plac
         count_packs(&a, (tally){0, journal}, c, 1);
 
     ortis_mover *mover = ortis_mover_create(scope, clusters, placement, seed);
-    size_t moves = effort / (1 + 2 * a.links.count / (clusters->count + 1));
+    size_t moves = effort / links_of_a_move(&a, placement);
     for (size_t k = 0; k < moves; k++) {
         double now = temperature + (final_temperature - temperature) * (double)k / (double)moves;
         ortis_move move;

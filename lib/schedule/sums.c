@@ -34,12 +34,12 @@ static uint32_t sum_across(ortis_assembler *a, const ortis_addends *row)
 }
 
 /* A term and a shuffle for each addend. A long chain of them also keeps the step waiting, unless it is so
- * long that others fill the time. */
-static size_t side_by_side_cost(size_t length)
+ * long that others fill the time. Narrow vectors have more chains side by side. */
+static size_t side_by_side_cost(const ortis_assembler *a, size_t length)
 {
     enum { SHORT = 8, LONG = 20 };
     size_t waiting = length < SHORT ? 0 : (length < LONG ? length : LONG) - SHORT;
-    return 2 * length + waiting * ortis_vector_latency(ORTIS_V_FUSED);
+    return 2 * length + waiting * ortis_vector_latency(ORTIS_V_FUSED) * (size_t)a->width / ORTIS_LANES;
 }
 
 /* Sums across the lanes every row above the length at which that is cheapest in all. */
@@ -53,7 +53,7 @@ static void shorten_long_rows(ortis_assembler *a, ortis_addends *rows)
             cost[lane] += starts_vector(&rows[lane], k);
     }
     for (int longest = 0; longest <= a->width; longest++) {
-        size_t length = longest < a->width ? rows[longest].count : 0, total = side_by_side_cost(length);
+        size_t length = longest < a->width ? rows[longest].count : 0, total = side_by_side_cost(a, length);
         for (int lane = 0; lane < a->width; lane++)
             total += rows[lane].count > length ? cost[lane] : 0;
         best_length = total < best_cost ? length : best_length;

@@ -65,12 +65,13 @@ static int by_readiness(const void *left, const void *right)
     return p->ready != q->ready ? (p->ready < q->ready ? -1 : 1) : (p->position < q->position ? -1 : 1);
 }
 
-/* A plain term starts a sum for nothing. Only a short chain cannot wait for one. */
+/* A plain term starts a sum for nothing. That is worth a short wait, except in a short chain. */
 static void start_plainly(const ortis_assembler *a, ortis_vector_terms *list, ortis_lane_set live)
 {
+    uint32_t wait = a->layout->goal == ORTIS_SHORTEST_CHAIN ? 0 : ortis_vector_latency(ORTIS_V_SHUFFLE) + 1;
     for (size_t k = 0; k < list->count; k++) {
         ortis_vector_term term = list->at[k];
-        if (term.comes_last || (a->layout->goal == ORTIS_SHORTEST_CHAIN && term.ready > list->at[0].ready))
+        if (term.comes_last || term.ready > list->at[0].ready + wait)
             return;
         if (is_plain(a, &term, term.vector, live, 1)) {
             memmove(list->at + 1, list->at, k * sizeof term);

@@ -65,7 +65,7 @@ def from_python(circuit, folder):
     solver = build().compile()
     rows = gate_rows(solver)
     for target in ["c", "ortis-cpp", "hls", "cycle", "verilog"]:
-        emit = lambda target=target: build().compile().emit(target, folder, inputs=rows)  # noqa: E731
+        emit = lambda target=target: build().compile().emit(target, folder / target, inputs=rows)  # noqa: E731
         yield "Python", f"Build, compile and emit `{target}`", best(emit)
     for engine in ["native", "interpreter", "fixed", "hls", "cycle", "verilog"]:
         start = time.perf_counter()

@@ -36,6 +36,7 @@ def _embedded(name: str, header: str, source: str) -> dict[str, str]:
     return {
         "notice": notice,
         "includes": "\n".join(sorted(includes)),
+        "widest": re.findall(r"#define OV_WIDEST (\d)", source)[0],
         "types": types.replace("ORTIS_GENERATED_", "ORTIS_EMBEDDED_"),
         "code": code.replace("OV_STEP(width) void", "OV_STEP(width) ORTIS_STEP void"),
     }
