@@ -80,6 +80,10 @@ static bool extend_shuffle(ortis_assembler *a, uint32_t shuffle, const ortis_sou
             return false;
     }
     memcpy(s->picks, picks, (size_t)a->width * sizeof *picks);
+    for (int lane = 0; lane < a->width; lane++)
+        if (wanted[lane].vector != ORTIS_NONE &&
+            !(ortis_instruction_at(a, wanted[lane].vector)->loose >> wanted[lane].lane & 1))
+            s->loose &= ~(1U << lane);
     return true;
 }
 

@@ -65,6 +65,42 @@ static int by_readiness(const void *left, const void *right)
     return p->ready != q->ready ? (p->ready < q->ready ? -1 : 1) : (p->position < q->position ? -1 : 1);
 }
 
+static bool can_blend(const ortis_assembler *a, const ortis_vector_term *p, const ortis_vector_term *q)
+{
+    int apart = abs((int)ready_at(a, p->vector) - (int)ready_at(a, q->vector));
+    bool in_time = a->layout->goal != ORTIS_SHORTEST_CHAIN || apart <= (int)ortis_vector_latency(ORTIS_V_ADD);
+    return in_time && !(p->lanes & q->lanes) && !p->comes_last && !q->comes_last;
+}
+
+/* With four lanes a blend is cheaper than a term, and sooner done. So two terms that share no lane become
+ * one. */
+static void blend_disjoint(ortis_assembler *a, ortis_vector_terms *list)
+{
+    enum { LOOK_BACK = 8 };
+    size_t kept = 0;
+    for (size_t k = 0; k < list->count; k++) {
+        ortis_vector_term term = list->at[k], *partner = NULL;
+        for (size_t back = 1; !partner && back <= kept && back <= LOOK_BACK; back++)
+            partner = can_blend(a, &list->at[kept - back], &term) ? &list->at[kept - back] : NULL;
+        if (!partner) {
+            list->at[kept++] = term;
+            continue;
+        }
+        ortis_source wanted[ORTIS_LANES] = {0};
+        for (int lane = 0; lane < a->width; lane++) {
+            bool ours = term.lanes >> lane & 1;
+            wanted[lane] = (ortis_source){ours                         ? term.vector
+                                          : partner->lanes >> lane & 1 ? partner->vector
+                                                                       : ORTIS_NONE,
+                                          lane};
+            partner->weights[lane] += term.weights[lane];
+        }
+        partner->vector = ortis_arrange(a, wanted);
+        partner->lanes |= term.lanes;
+    }
+    list->count = kept;
+}
+
 /* A plain term starts a sum for nothing. That is worth a short wait, except in a short chain. */
 static void start_plainly(const ortis_assembler *a, ortis_vector_terms *list, ortis_lane_set live)
 {
@@ -86,6 +122,8 @@ uint32_t ortis_add_terms(ortis_assembler *a, uint32_t seed, ortis_vector_terms *
 {
     enum { WORTH_A_CHAIN = 7 };
     uint32_t latest = 0;
+    if (a->width == 4)
+        blend_disjoint(a, list);
     for (uint32_t k = 0; k < list->count; k++) {
         list->at[k].ready = ready_at(a, list->at[k].vector);
         list->at[k].position = k;

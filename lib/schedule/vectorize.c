@@ -72,7 +72,7 @@ static ortis_lane_set unsafe_lanes(const ortis_assembler *a, const ortis_value *
     const ortis_instruction *next = ortis_instruction_at(a, vector);
     if (ortis_accumulates(a->layout->ir, state) || next->wild)
         return ortis_all_lanes(a) & ~ortis_zero_lanes(a, vector);
-    return next->loose;
+    return next->op == ORTIS_V_LOAD ? 0 : next->loose; /* a copy cannot grow */
 }
 
 static void assemble_store(ortis_assembler *a, const ortis_pack *pack, uint32_t first_lane, ortis_area area)
