@@ -267,6 +267,26 @@ TEST(a_registered_pwm_acts_on_the_duty_of_the_step_before)
     rig_stop(&r);
 }
 
+/* A registered duty starts at a half, so with that duty the two must agree from the first step. */
+TEST(a_registered_pwm_has_the_same_carrier)
+{
+    for (int variant = 0; variant < 10; variant++) {
+        ortis_circuit *c = ortis_circuit_add_pwm(ortis_circuit_add_pwm(empty(), "x", 1e4, 0), "y", 1e4, 0);
+        for (int k = 0; k < 2; k++) {
+            ortis_circuit_set(c, k ? "y" : "x", "shift", 0.113 * variant - 0.3);
+            ortis_circuit_set(c, k ? "y" : "x", "sawtooth", variant % 2);
+        }
+        rig r = rig_start(ortis_circuit_set(c, "x", "registered", 1), STEP);
+        rig_set(&r, "x_duty", 0.5);
+        rig_set(&r, "y_duty", 0.5);
+        for (int k = 0; k < 250; k++) {
+            rig_run(&r, 1);
+            assert_near(rig_get(&r, "x_upper"), rig_get(&r, "y_upper"), 0);
+        }
+        rig_stop(&r);
+    }
+}
+
 static ortis_circuit *loop_through(ortis_circuit *c, const char *input)
 {
     ortis_circuit_add_gain(c, "half", 0.5);
@@ -315,6 +335,7 @@ int main(void)
         cmocka_unit_test(fractional_gates_keep_edges_and_dead_time_exact),
         cmocka_unit_test(legs_share_a_carrier_with_any_range_and_delay),
         cmocka_unit_test(a_registered_pwm_acts_on_the_duty_of_the_step_before),
+        cmocka_unit_test(a_registered_pwm_has_the_same_carrier),
         cmocka_unit_test(a_loop_of_blocks_needs_a_state),
         cmocka_unit_test(senseless_parameters_are_refused),
     };

@@ -48,6 +48,17 @@ static ortis_signal carrier(ortis_model *m, const double *p, ortis_clock clock)
     return ortis_block_line(m, p[LOW], (p[SAWTOOTH] ? 1 : 2) * (p[HIGH] - p[LOW]), x);
 }
 
+/* The same, computed a step early, so that the whole circuit does not wait for it. */
+static ortis_signal registered_carrier(ortis_model *m, const double *p, ortis_clock clock)
+{
+    double x = clock.advance / 2 - p[SHIFT] - floor(clock.advance / 2 - p[SHIFT]);
+    double first = p[SAWTOOTH] ? x : 2 * fmin(fmin(x, 1 - x), 0.5 - clock.advance / 4);
+    ortis_signal held = ortis_model_memory(m, "carrier", ORTIS_REAL, p[LOW] + (p[HIGH] - p[LOW]) * first);
+    clock.start = clock.end;
+    ortis_model_remember(m, held, carrier(m, p, clock));
+    return held;
+}
+
 static ortis_signal leg_memory(ortis_model *m, size_t leg, int use, double initial)
 {
     const char name[] = {"uld"[use], (char)('0' + leg), 0};
@@ -106,11 +117,11 @@ static void build_shares(ortis_model *m, const double *p, ortis_clock clock, ort
     gates[LOWER][leg] = delay_share(m, rest, ortis_model_not(m, ends_on), dead, leg, LOWER);
 }
 
-static void build_bits(ortis_model *m, const double *p, ortis_clock clock, ortis_signal duty, size_t leg,
+static void build_bits(ortis_model *m, const double *p, ortis_signal level, ortis_signal duty, size_t leg,
                        ortis_signal (*gates)[MAX_LEGS])
 {
     double dead = p[DEAD_TIME] / ortis_model_time_step(m);
-    ortis_signal ideal = ortis_model_less(m, carrier(m, p, clock), duty);
+    ortis_signal ideal = ortis_model_less(m, level, duty);
     gates[UPPER][leg] = delay_bit(m, ideal, dead, leg, UPPER);
     gates[LOWER][leg] = delay_bit(m, ortis_model_not(m, ideal), dead, leg, LOWER);
 }
@@ -135,8 +146,14 @@ static void build_pwm(ortis_model *m, const ortis_node *t, const double *p)
         duties[leg] = before;
     }
     ortis_clock clock = ortis_block_clock(m, p[FREQUENCY]);
-    for (size_t leg = 0; leg < legs; leg++)
-        (p[FRACTIONAL] ? build_shares : build_bits)(m, p, clock, duties[leg], leg, gates);
+    if (p[FRACTIONAL]) {
+        for (size_t leg = 0; leg < legs; leg++)
+            build_shares(m, p, clock, duties[leg], leg, gates);
+    } else {
+        ortis_signal level = (p[REGISTERED] ? registered_carrier : carrier)(m, p, clock);
+        for (size_t leg = 0; leg < legs; leg++)
+            build_bits(m, p, level, duties[leg], leg, gates);
+    }
     const char *unit = p[FRACTIONAL] ? "step" : "";
     for (int side = UPPER; side <= LOWER; side++)
         if (legs == 1)
