@@ -184,6 +184,10 @@ def test_a_terminal_shows_progress_and_an_interrupt_leaves_the_earlier_result(nu
         while b"steps" not in shown and run.poll() is None and time.monotonic() < end:
             shown += os.read(screen, 1000) if select.select([screen], [], [], 0.1)[0] else b""
         run.send_signal(number)
+        try:
+            run.wait(5)
+        finally:
+            run.kill()
     os.close(screen), os.close(terminal)
     assert b"steps/s" in shown
     assert run.returncode == 128 + number
