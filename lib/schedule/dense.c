@@ -28,7 +28,7 @@ static void find_families(sharing *s, const ortis_ir *ir)
             continue;
         uint32_t number = ortis_map_add(s->scope, &numbers, sum->operands, sum->arity * sizeof *sum->operands,
                                         numbers.count);
-        if (number == s->families.count)
+        if (number >= s->families.count)
             ORTIS_PUSH(s->scope, s->families, (family){0});
         s->family_of[v] = number;
         s->row_of[v] = (uint32_t)s->families.at[number].sums.count;
