@@ -163,6 +163,12 @@ void *ortis_alloc(ortis_scope *scope, size_t count, size_t size)
     return required(scope, ortis_try_alloc(scope, count, size));
 }
 
+void *ortis_alloc_aligned(ortis_scope *scope, size_t count, size_t size, size_t alignment)
+{
+    char *memory = ortis_alloc(scope, count + (alignment + size - 1) / size, size);
+    return memory + -(uintptr_t)memory % alignment;
+}
+
 void *ortis_try_copy(ortis_scope *scope, const void *items, size_t count, size_t size)
 {
     void *copy = ortis_try_alloc(scope, count, size);

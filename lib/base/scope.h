@@ -59,6 +59,8 @@ static inline bool ortis_failed(const ortis_scope *scope)
 /* Zeroed memory, aligned as malloc's. */
 void *ortis_try_alloc(ortis_scope *scope, size_t count, size_t size);
 void *ortis_alloc(ortis_scope *scope, size_t count, size_t size);
+/* The same with a wider alignment. It cannot be freed early. */
+void *ortis_alloc_aligned(ortis_scope *scope, size_t count, size_t size, size_t alignment);
 void *ortis_try_copy(ortis_scope *scope, const void *items, size_t count, size_t size);
 void *ortis_copy(ortis_scope *scope, const void *items, size_t count, size_t size);
 /* `count` indices, each ORTIS_NONE. */
@@ -68,6 +70,11 @@ void ortis_free(void *memory);
 
 #define ORTIS_NEW(scope, type, count) ((type *)ortis_alloc(scope, count, sizeof(type)))
 #define ORTIS_LENGTH(array) (sizeof(array) / sizeof(*(array)))
+
+static inline size_t ortis_least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
 
 /* A growing array; all zero is empty. */
 #define ORTIS_LIST(type)                                                                                     \

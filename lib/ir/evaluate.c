@@ -1,6 +1,7 @@
 /* The interpreter. */
 #include "ir/evaluate.h"
 #include "base/sort.h"
+#include "ir/batch_key.h"
 #include <math.h>
 
 static double look_up(const ortis_table *table, double x)
@@ -74,19 +75,15 @@ struct ortis_evaluator {
     ORTIS_LIST(batch) batches;
 };
 
-/* Keys that sort the values by the longest chain of operands below each, and then by their kind. */
 static uint64_t *batch_keys(ortis_scope *scope, const ortis_ir *ir)
 {
-    enum { DEPTH_SHIFT = 36, OP_SHIFT = 32 };
     uint64_t *keys = ORTIS_NEW(scope, uint64_t, ir->values.count);
     for (size_t v = 0; v < ir->values.count; v++) {
         const ortis_value *value = &ir->values.at[v];
-        uint64_t depth = 0;
-        for (uint32_t k = 0; k < value->arity; k++) {
-            uint64_t above = (keys[value->operands[k]] >> DEPTH_SHIFT) + 1;
-            depth = above > depth ? above : depth;
-        }
-        keys[v] = depth << DEPTH_SHIFT | (uint64_t)value->op << OP_SHIFT | value->arity;
+        uint64_t highest = 0;
+        for (uint32_t k = 0; k < value->arity; k++)
+            highest = keys[value->operands[k]] > highest ? keys[value->operands[k]] : highest;
+        keys[v] = ortis_batch_key(highest, value->op, value->arity);
     }
     return keys;
 }

@@ -183,7 +183,7 @@ static elimination start(ortis_scope *scope, job *j)
     e.turn_of_unknown = ortis_alloc_indices(scope, size);
     e.columns = ORTIS_NEW(scope, ortis_entries, size);
     e.unknowns_in = ORTIS_NEW(scope, ortis_indices, size);
-    e.live_in = ORTIS_NEW(scope, uint32_t, size + 1);
+    e.live_in = ORTIS_NEW(scope, uint32_t, size);
     e.multipliers = ORTIS_NEW(scope, double, size);
     ortis_grow(scope, ORTIS_ROOM(e.lower, 1));
     for (size_t k = 0; k < j->transposed->start[size]; k++)

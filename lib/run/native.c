@@ -131,8 +131,7 @@ void *ortis_open_native(ortis_scope *scope, const ortis_emitter *emitter, const 
     native *n = ORTIS_NEW(scope, native, 1);
     *n = (native){.owner = scope, .emitter = emitter, .draft = draft, .ir = ir};
     ortis_with_scratch(scope, build, n);
-    char *memory = ortis_alloc(scope, 1, n->entry->size + n->entry->alignment);
-    n->machine = memory + -(uintptr_t)memory % n->entry->alignment;
+    n->machine = ortis_alloc_aligned(scope, n->entry->size, 1, n->entry->alignment);
     return n;
 }
 

@@ -11,11 +11,6 @@ typedef struct request {
     size_t every;
 } request;
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static void check_request(ortis_scope *scope, const request *r)
 {
     const ortis_simulation *s = r->simulation;
@@ -25,7 +20,7 @@ static void check_request(ortis_scope *scope, const request *r)
     if (width && r->steps && (!r->inputs || !r->input_rows))
         ortis_fail(scope, ORTIS_ERROR_ARGUMENT, NULL, "the circuit has %zu inputs, and got no row of them",
                    width);
-    for (size_t row = 0; s->analog_inputs.count && row < least(r->input_rows, r->steps); row++)
+    for (size_t row = 0; s->analog_inputs.count && row < ortis_least(r->input_rows, r->steps); row++)
         for (size_t k = 0; k < s->analog_inputs.count; k++)
             if (!isfinite(r->inputs[row * width + s->analog_inputs.at[k]]))
                 ortis_fail(scope, ORTIS_ERROR_ARGUMENT, NULL, "the input %s is not finite in step %llu",
@@ -54,11 +49,11 @@ static void run(ortis_scope *scope, void *context)
     double *next_row = r->outputs;
     for (size_t done = 0, until_row = r->every; done < r->steps;) {
         bool holding = done >= last_row;
-        size_t steps = (holding ? r->steps : least(r->steps, last_row)) - done;
+        size_t steps = (holding ? r->steps : ortis_least(r->steps, last_row)) - done;
         bool wanted = next_row && until_row <= steps;
         steps = wanted ? until_row : steps;
         double *outputs = wanted ? next_row : s->unwanted_outputs;
-        const double *inputs = width ? r->inputs + least(done, last_row) * width : &no_inputs;
+        const double *inputs = width ? r->inputs + ortis_least(done, last_row) * width : &no_inputs;
         s->engine->advance(scope, s->machine, s->steps, steps, inputs, holding ? 0 : width, outputs);
         s->steps += steps;
         done += steps;

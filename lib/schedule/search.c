@@ -64,18 +64,13 @@ static void polish(ortis_scope *scope, search *s, size_t moves)
     }
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* In proportion to the time that it takes to judge a placement. */
 static size_t judging_work(const ortis_ir *ir)
 {
     size_t work = 1;
     for (size_t v = 0; v < ir->values.count; v++) {
         size_t arity = ir->values.at[v].arity;
-        work += arity * (1 + least(arity, ORTIS_WIDE_SUM) / 8);
+        work += arity * (1 + ortis_least(arity, ORTIS_WIDE_SUM) / 8);
     }
     return work;
 }
@@ -97,8 +92,8 @@ static void anneal_best(ortis_scope *scope, search *s)
     const double melting = 100, softening = 48;
     size_t count = s->clusters->count;
     for (int round = 0; round < 2 && count <= LARGEST_MELTED; round++)
-        anneal_from_best(scope, s, least(400 * count * count, MOST_TO_MELT), melting);
-    anneal_from_best(scope, s, least(30 * count * count, MOST_TO_SOFTEN), softening);
+        anneal_from_best(scope, s, ortis_least(400 * count * count, MOST_TO_MELT), melting);
+    anneal_from_best(scope, s, ortis_least(30 * count * count, MOST_TO_SOFTEN), softening);
 }
 
 static ortis_clusters prepare(ortis_scope *scope, const ortis_ir *ir, ortis_goal goal)
@@ -139,7 +134,7 @@ static ortis_layout search_for(ortis_scope *scope, const ortis_ir *ir, ortis_goa
         anneal_best(scope, &s);
     /* Annealing knows nothing of the chains that bound a small step. */
     if (clusters.count <= LARGEST_POLISHED)
-        polish(scope, &s, least(300 * clusters.count, (size_t)(share * POLISHING_WORK) / work));
+        polish(scope, &s, ortis_least(300 * clusters.count, (size_t)(share * POLISHING_WORK) / work));
     *cycles = s.best_cycles;
     return ortis_lay_out(scope, &clusters, &s.best);
 }

@@ -139,9 +139,7 @@ TEST(converters_on_one_bus_agree_through_their_shared_sums)
             ortis_circuit_add_resistor(c, name("s", k), name("c", k), "0", 10);
         }
         ortis_solver *solver = ortis_circuit_compile(c, &ORTIS_OPTIONS(.time_step = 50e-9));
-        ortis_scope scope = {0};
-        assert_int_equal(ortis_guard(&scope, expect_fewer_terms, solver), ORTIS_OK);
-        ortis_scope_close(&scope);
+        run_guarded(expect_fewer_terms, solver);
         ortis_solver_destroy(solver);
         expect_agreement(c, COMPILERS[round], 2000, round);
     }

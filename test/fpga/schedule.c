@@ -77,11 +77,8 @@ static void fold_at_random(ortis_scope *scope, void *seed)
 TEST(a_folded_step_equals_the_whole_and_keeps_to_its_multipliers)
 {
     uint64_t seed = 3;
-    for (int round = 0; round < 300; round++) {
-        ortis_scope scope = {0};
-        assert_int_equal(ortis_guard(&scope, fold_at_random, &seed), ORTIS_OK);
-        ortis_scope_close(&scope);
-    }
+    for (int round = 0; round < 300; round++)
+        run_guarded(fold_at_random, &seed);
 }
 
 int main(void)

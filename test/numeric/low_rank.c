@@ -42,9 +42,7 @@ static void check_rank(ortis_scope *scope, void *context)
 
 static void expect_rank(size_t rank)
 {
-    ortis_scope scope = {0};
-    assert_int_equal(ortis_guard(&scope, check_rank, &rank), ORTIS_OK);
-    ortis_scope_close(&scope);
+    run_guarded(check_rank, &rank);
 }
 
 TEST(a_low_rank_is_found_and_leaves_one_entry_a_column)

@@ -39,13 +39,6 @@ static void solve_random(ortis_scope *scope, void *context)
         assert_near(x->values[unknown], right[unknown], 1e-13); /* rounding: the matrix is well conditioned */
 }
 
-static void run_guarded(void (*work)(ortis_scope *, void *), void *context)
-{
-    ortis_scope scope = {0};
-    assert_int_equal(ortis_guard(&scope, work, context), ORTIS_OK);
-    ortis_scope_close(&scope);
-}
-
 TEST(a_known_solution_is_found_whatever_the_fill)
 {
     for (uint64_t round = 0; round < 12; round++)

@@ -30,18 +30,11 @@ static void check_random_network(ortis_scope *scope, void *seed)
                     (cost_of(&arcs, found) == cost_of(&arcs, other) && (found & other) == found));
 }
 
-static void run(void (*work)(ortis_scope *, void *), void *context)
-{
-    ortis_scope scope = {0};
-    assert_int_equal(ortis_guard(&scope, work, context), ORTIS_OK);
-    ortis_scope_close(&scope);
-}
-
 TEST(the_minimum_cut_is_the_cheapest_and_nearest_to_the_source)
 {
     uint64_t seed = 1;
     for (int trial = 0; trial < 300; trial++)
-        run(check_random_network, &seed);
+        run_guarded(check_random_network, &seed);
 }
 
 /* Cliques that single edges join into a ring. */
@@ -72,7 +65,7 @@ TEST(a_ring_is_cut_evenly_and_once_for_each_group)
 {
     size_t groups[] = {2, 3, 5, 12, 300};
     for (size_t k = 0; k < ORTIS_LENGTH(groups); k++)
-        run(check_ring, &groups[k]);
+        run_guarded(check_ring, &groups[k]);
 }
 
 int main(void)

@@ -1,4 +1,5 @@
 #include "support.h"
+#include "base/scope.h"
 #include <stdlib.h>
 
 void check_near(double got, double want, double tolerance, const char *what, const char *file, int line)
@@ -24,6 +25,13 @@ void check_refused(ortis_circuit *circuit, double time_step, const char *part, c
     check_contains(ortis_solver_message(solver), part, file, line);
     ortis_solver_destroy(solver);
     ortis_circuit_destroy(circuit);
+}
+
+void run_guarded(void (*work)(ortis_scope *, void *), void *context)
+{
+    ortis_scope scope = {0};
+    assert_int_equal(ortis_guard(&scope, work, context), ORTIS_OK);
+    ortis_scope_close(&scope);
 }
 
 rig rig_start_on(ortis_circuit *circuit, const ortis_options *options, const ortis_engine *engine)

@@ -22,6 +22,10 @@ void check_contains(const char *text, const char *part, const char *file, int li
 #define assert_refused(circuit, time_step, part) check_refused(circuit, time_step, part, __FILE__, __LINE__)
 void check_refused(ortis_circuit *circuit, double time_step, const char *part, const char *file, int line);
 
+/* Runs a pass in a scope of its own. An error fails the test. */
+struct ortis_scope;
+void run_guarded(void (*work)(struct ortis_scope *, void *), void *context);
+
 /* A running circuit, with its inputs and outputs by name. Any error fails the test. */
 typedef struct rig {
     ortis_solver *solver;

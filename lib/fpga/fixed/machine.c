@@ -1,6 +1,7 @@
 /* Interprets the fixed-point IR. */
 #include "fpga/fixed/machine.h"
 #include "base/sort.h"
+#include "ir/batch_key.h"
 
 /* An operand as (value >> drop) * factor, which takes no branch. */
 typedef struct operand {
@@ -24,18 +25,14 @@ struct ortis_fixed_machine {
     int64_t *values, *constants, *registers;
 };
 
-/* By the longest chain of operands below each value, and then by its kind. */
 static uint32_t *order_values(ortis_scope *scope, const ortis_fixed *f, uint64_t *keys)
 {
-    enum { DEPTH_SHIFT = 36, OP_SHIFT = 32 };
     for (size_t v = 0; v < f->values.count; v++) {
         const ortis_fixed_value *value = &f->values.at[v];
-        uint64_t depth = 0;
-        for (uint32_t k = 0; k < value->arity; k++) {
-            uint64_t above = (keys[value->operands[k].value] >> DEPTH_SHIFT) + 1;
-            depth = above > depth ? above : depth;
-        }
-        keys[v] = depth << DEPTH_SHIFT | (uint64_t)value->op << OP_SHIFT | value->arity;
+        uint64_t highest = 0;
+        for (uint32_t k = 0; k < value->arity; k++)
+            highest = keys[value->operands[k].value] > highest ? keys[value->operands[k].value] : highest;
+        keys[v] = ortis_batch_key(highest, value->op, value->arity);
     }
     return ortis_sorted_order(scope, keys, f->values.count);
 }

@@ -61,8 +61,7 @@ static draws random_signs(reversal *r)
 /* Zeroed, and each in one line of the cache. */
 static draws *new_draws(ortis_scope *scope, size_t count)
 {
-    char *memory = ortis_alloc(scope, count + 1, sizeof(draws));
-    return (draws *)(memory + -(uintptr_t)memory % sizeof(draws));
+    return ortis_alloc_aligned(scope, count, sizeof(draws), sizeof(draws));
 }
 
 static double table_slope(const ortis_table *table, double x)
